@@ -1,0 +1,9 @@
+#pragma once
+
+namespace sandcell::os {
+
+// Lets this process open as many descriptors as its hard limit allows. The usual soft limit of
+// 1,024 is too few for a proxy.
+void raise_descriptor_limit();
+
+}  // namespace sandcell::os
