@@ -1,0 +1,28 @@
+#include "policy/narrowing.hpp"
+
+#include "policy/make_policy.hpp"
+
+namespace sandcell::policy {
+
+Policy narrow(Policy policy, const CodexPermissions& client, const LaunchContext& context) {
+  if (client.full_access) return policy;
+  if (!policy.enforced) {
+    throw std::runtime_error(
+        "This server's sandbox is off, so it cannot enforce Codex's permissions. Nothing ran.");
+  }
+  const Policy theirs = make_policy(with_codex_base({}, client), context).policy;
+  policy.files = intersect(policy.files, theirs.files);
+  // A link that is kept gets shown, so only those that the operator shows already are taken.
+  for (const Link& link : theirs.links) {
+    if (policy.files.decide(link.path).access != Access::none) policy.links.push_back(link);
+  }
+  if (!client.network && policy.network != Network::restricted) {
+    policy.network = Network::restricted;
+    policy.network_source = theirs.network_source;
+    policy.proxy = {};
+    policy.unix_sockets = {};
+  }
+  return policy;
+}
+
+}  // namespace sandcell::policy
