@@ -1,0 +1,43 @@
+#pragma once
+
+#include <initializer_list>
+#include <string>
+#include <string_view>
+
+// The control socket of docs/worker-protocol.md. Nothing is read ahead or held back, so an exchange
+// may begin in the middle of another. Nothing here calls R, so no interrupt can cut a frame short.
+namespace sandcell::guest::r {
+
+enum class Letter : char {
+  cell = 'C',
+  sql_cell = 'S',
+  libraries = 'L',
+  peer_request = 'R',
+  answer = 'A',
+  question = 'Q',
+  began = 'B',
+  image = 'I',
+  waiting = 'W',
+  got_input = 'G',
+  done = 'D',
+};
+
+struct Frame {
+  Letter letter;
+  std::string payload;
+};
+
+// Takes descriptor 3 out of the reach of child processes.
+void open_channel();
+
+// Whether this process is a fork of the worker, which has no channel.
+bool in_fork();
+
+// Whether we have sent `began`, and not yet `done`.
+bool in_cell();
+
+// These end the process if the server has gone, or sends a letter that is not expected.
+void send(Letter letter, std::string_view payload = {});
+Frame receive(std::initializer_list<Letter> expected);
+
+}  // namespace sandcell::guest::r

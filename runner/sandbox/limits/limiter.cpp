@@ -1,0 +1,150 @@
+#include "runner/sandbox/limits/limiter.hpp"
+
+#include <sys/stat.h>
+
+#include <algorithm>
+
+#include "os/loop/loop.hpp"
+
+namespace sandcell::runner {
+namespace {
+
+using std::chrono::milliseconds;
+
+constexpr milliseconds shortest_pause{10};
+constexpr milliseconds longest_pause{600};
+constexpr milliseconds pause_between_counts{150};
+constexpr std::uint64_t fastest_growth = 4U << 20U;  // Bytes a millisecond.
+
+std::uint64_t headroom(std::optional<std::uint64_t> limit, std::uint64_t used) {
+  return limit > used ? limit.value_or(0) - used : 0;
+}
+
+// Of a counter. Unbounded if it is unknown, or has wrapped round.
+std::uint64_t rise(std::uint64_t from, std::uint64_t to) {
+  return from == 0 || to < from ? UINT64_MAX : to - from;
+}
+
+// A failed look, as when descriptors run out, is made up for by the next.
+Findings try_to_inspect(const Inspection& inspection) {
+  try {
+    return inspect(inspection);
+  } catch (const std::exception&) {
+    return {.memory = inspection.limits.memory.value_or(0), .processes = UINT64_MAX};
+  }
+}
+
+}  // namespace
+
+Limiter::Limiter(const policy::Policy& policy, std::function<void(std::string)> on_beyond_repair)
+    : kernel_(policy), on_beyond_repair_(std::move(on_beyond_repair)) {
+  next_.limits = policy.enforced ? policy.limits : policy::Limits{.processes = std::nullopt};
+  next_.measures_memory = next_.limits.memory && !kernel_.holds(Limit::memory);
+  next_.counts_processes = next_.limits.processes && !kernel_.holds(Limit::processes);
+}
+
+void Limiter::start(pid_t guest, const std::vector<std::filesystem::path>& memory_paths) {
+  if (!next_.limits.memory && !next_.limits.processes) return;
+  const auto found = look_at(guest);
+  if (!found) return;  // The sandbox has died already.
+  next_.guest = {guest, found->parent};
+  if (next_.limits.memory) next_.memory_paths = memory_paths;
+  kernel_.cap_forks(guest);
+  schedule_visit();
+}
+
+void Limiter::stop() {
+  stopped_ = true;
+  waiting_.clear();
+}
+
+void Limiter::add_job(std::uint32_t job, const std::vector<int>& descriptors) {
+  auto& streams = next_.jobs[job];
+  for (const int descriptor : descriptors) {
+    struct stat file{};
+    if (fstat(descriptor, &file) == 0) streams.insert({file.st_dev, file.st_ino});
+  }
+  activate(job);
+}
+
+void Limiter::remove_job(std::uint32_t job) {
+  next_.jobs.erase(job);
+  charges_.erase(job);
+}
+
+void Limiter::settle(std::function<void()> then) {
+  if (!inspecting_ && !has_cause()) return then();
+  waiting_.push_back(std::move(then));
+  if (!inspecting_) begin_inspection();
+}
+
+std::string Limiter::charge_against(std::uint32_t job) const {
+  const auto found = charges_.find(job);
+  return found == charges_.end() ? "" : found->second;
+}
+
+// The checks that are cheap enough for the event loop.
+bool Limiter::has_cause() {
+  if (!next_.hit) next_.hit = kernel_.newly_hit();
+  if (next_.hit) return true;
+  return next_.counts_processes && rise(pid_at_last_, patrol_->last_pid()) >
+                                       headroom(next_.limits.processes, last_.processes);
+}
+
+void Limiter::visit() {
+  visit_due_ = false;
+  if (stopped_ || inspecting_) return;
+  const std::uint64_t growth =
+      next_.measures_memory ? rise(allocated_at_last_, patrol_->bytes_ever_allocated()) : 0;
+  if (has_cause() || growth > headroom(next_.limits.memory, last_.memory) / 2) {
+    return begin_inspection();
+  }
+  schedule_visit(growth);
+}
+
+// Soon enough that the memory that is left cannot have been used up.
+void Limiter::schedule_visit(std::uint64_t growth) {
+  if (std::exchange(visit_due_, true)) return;
+  milliseconds pause = next_.counts_processes ? pause_between_counts : longest_pause;
+  if (next_.measures_memory) {
+    const milliseconds to_fill(headroom(next_.limits.memory, last_.memory + growth) /
+                               fastest_growth);
+    pause = std::clamp(to_fill, shortest_pause, pause);
+  }
+  patrol_->schedule(pause, [weak = weak_from_this()] {
+    if (const auto self = weak.lock()) self->visit();
+  });
+}
+
+void Limiter::begin_inspection() {
+  inspecting_ = true;
+  has_cause();
+  if (next_.counts_processes) pid_at_last_ = patrol_->last_pid();
+  if (next_.measures_memory) allocated_at_last_ = patrol_->bytes_ever_allocated();
+  const auto findings = std::make_shared<Findings>();
+  os::off_thread([inspection = next_, findings] { *findings = try_to_inspect(inspection); },
+                 [weak = weak_from_this(), findings, waiters = std::exchange(waiting_, {})] {
+                   if (const auto self = weak.lock()) self->end_inspection(*findings, waiters);
+                 });
+  next_.hit.reset();
+}
+
+void Limiter::end_inspection(const Findings& findings,
+                             const std::vector<std::function<void()>>& waiters) {
+  last_ = findings;
+  fresh_breach_ = findings.breach ? describe_breach(*findings.breach, next_.limits) : "";
+  if (findings.breach) {
+    kernel_.newly_hit();  // What the offender ran into as it died is nobody else's fault.
+    if (next_.jobs.contains(findings.offender)) charges_.emplace(findings.offender, fresh_breach_);
+  }
+  if (findings.beyond_repair && !stopped_) on_beyond_repair_(fresh_breach_);
+  for (const auto& waiter : waiters) {
+    if (!stopped_) waiter();
+  }
+  inspecting_ = false;
+  if (stopped_) return;
+  if (waiting_.empty()) return schedule_visit();
+  begin_inspection();
+}
+
+}  // namespace sandcell::runner

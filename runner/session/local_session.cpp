@@ -1,0 +1,270 @@
+#include "runner/session/local_session.hpp"
+
+#include <algorithm>
+#include <list>
+
+#include "runner/session/workbench.hpp"
+
+namespace sandcell::runner {
+namespace {
+
+using namespace std::chrono_literals;
+using os::Clock;
+using Phase = CellState::Phase;
+
+// New code waits this long for a cell that has just been interrupted, instead of being refused.
+constexpr auto interrupt_grace = 5s;
+constexpr auto first_input_probe = 100ms;
+constexpr auto rarest_input_probe = 1s;
+
+constexpr const char* requirements_notice = "requirements: ";
+constexpr const char* restarted_notice = "restarted: fresh interpreters, without the variables";
+
+bool shows_something(const Outcome& outcome) {
+  return std::ranges::any_of(
+      outcome.parts, [](const Part& part) { return !std::holds_alternative<Notice>(part); });
+}
+
+bool has_notice(const Outcome& outcome, std::string_view text) {
+  return std::ranges::any_of(outcome.parts, [&](const Part& part) {
+    const auto* notice = std::get_if<Notice>(&part);
+    return notice != nullptr && notice->text.starts_with(text);
+  });
+}
+
+// An answer that may never arrive carries no output, which so comes first in the next result.
+Outcome leave_output() {
+  Outcome outcome;
+  outcome.add_notice("running: the connection dropped. Call again with no code for the output");
+  return outcome;
+}
+
+// Decides which request runs its cell when, and how long each one waits.
+class LocalSession final : public Session {
+ public:
+  explicit LocalSession(std::shared_ptr<const SessionSetup> setup)
+      : workbench_(std::move(setup), [this] { changed_.notify_all(); }) {}
+
+  os::Task<Outcome> send(Request request, std::shared_ptr<os::Cancellation> cancellation) override {
+    if (cancellation->requested()) co_return Outcome();
+    apply(request.control);
+    Visit visit(*this, std::move(cancellation), request.timeout);
+
+    if (request.requirements &&
+        request.requirements->action == policy::RequirementsRequest::Action::get) {
+      workbench_.add_notice(requirements_notice + workbench_.packages().describe());
+      request.requirements.reset();
+    }
+    const Control control = request.control;
+    if (request.has_work()) {
+      if (!is_next(visit)) co_await wait_for_turn(visit);
+      if (visit.cancelled()) co_return Outcome();
+      if (!is_next(visit) || visit.restarts != restarts_) co_return refuse(visit);
+      visit.cell = latest_ = workbench_.run(std::move(request));
+      visit.owns_cell = true;
+    } else {
+      if (request.input) {
+        co_await wait_for_earlier_cells(visit);
+        if (!visit.cancelled()) workbench_.give_input(*request.input);
+      }
+      visit.cell = latest_;
+    }
+    visit.queued = false;
+    if (visits_.size() > 1) changed_.notify_all();
+    if (visit.cell) co_await wait_for_cell(visit);
+    if (visit.cancelled()) co_return Outcome();
+    co_return visit.client_left() ? leave_output() : conclude(visit, control);
+  }
+
+  std::vector<Part> close() override {
+    closed_ = true;
+    end_processes();
+    return visits_.empty() ? workbench_.take_output() : std::vector<Part>();
+  }
+
+  bool busy() const override { return workbench_.running() || !visits_.empty(); }
+
+ private:
+  // One request, for as long as it waits.
+  struct Visit {
+    Visit(LocalSession& host, std::shared_ptr<os::Cancellation> token, Clock::duration timeout)
+        : session(host),
+          cancellation(std::move(token)),
+          deadline(Clock::now() + timeout),
+          restarts(host.restarts_) {
+      session.visits_.push_back(this);
+      cancellation->on_request([this] {
+        if (owns_cell && !cell->over()) session.apply(Control::interrupt);
+        session.changed_.notify_all();
+      });
+      cancellation->on_leave([this] { session.changed_.notify_all(); });
+    }
+    Visit(const Visit&) = delete;
+    Visit& operator=(const Visit&) = delete;
+    ~Visit() {
+      cancellation->on_request({});
+      cancellation->on_leave({});
+      session.visits_.remove(this);
+      session.changed_.notify_all();
+    }
+
+    bool cancelled() const { return cancellation->requested(); }
+    bool client_left() const { return cancellation->client_left(); }
+
+    LocalSession& session;
+    std::shared_ptr<os::Cancellation> cancellation;
+    Clock::time_point deadline;
+    int restarts;
+    bool queued = true;
+    std::shared_ptr<const CellState> cell;
+    bool owns_cell = false;
+    bool found_reader = false;
+  };
+
+  void apply(Control control) {
+    if (control == Control::interrupt) {
+      workbench_.interrupt();
+      interrupted_at_ = Clock::now();
+    } else if (control == Control::restart) {
+      end_processes();
+      workbench_.add_notice(restarted_notice);
+    }
+  }
+
+  void end_processes() {
+    ++restarts_;
+    latest_.reset();
+    workbench_.stop();
+  }
+
+  // A cell waits until earlier requests have left, so that each collects its own output.
+  bool is_next(const Visit& visit) const {
+    return !closed_ && !workbench_.running() && visits_.front() == &visit;
+  }
+
+  os::Task<> wait_for_turn(const Visit& visit) {
+    while (!is_next(visit) && !visit.cancelled() && !closed_ && visit.restarts == restarts_) {
+      auto limit = std::max(visit.deadline, interrupted_at_ + interrupt_grace);
+      if (const auto cell = workbench_.running(); cell && visits_.front()->queued) {
+        if (!cell->interrupt_requested()) break;
+        limit = interrupted_at_ + interrupt_grace;
+      }
+      if (Clock::now() >= limit) break;
+      co_await changed_.wait(limit);
+    }
+  }
+
+  // Input is for the cell that was sent last, unless the running one is asking for some.
+  os::Task<> wait_for_earlier_cells(const Visit& visit) {
+    while (*std::ranges::find(visits_, true, &Visit::queued) != &visit && !visit.cancelled() &&
+           !workbench_.prompts_for_input()) {
+      co_await changed_.wait();
+    }
+  }
+
+  os::Task<> wait_for_cell(Visit& visit) {
+    Clock::duration pause = first_input_probe;
+    while (!visit.cell->over() && !visit.cancelled() && !workbench_.prompts_for_input() &&
+           !visit.client_left() && !visit.found_reader && Clock::now() < visit.deadline) {
+      const auto probe = Clock::now() + pause;
+      co_await changed_.wait(std::min(probe, visit.deadline));
+      if (Clock::now() < probe) continue;
+      visit.found_reader = !visit.cell->over() && workbench_.blocked_on_input();
+      pause = std::min<Clock::duration>(pause * 2, rarest_input_probe);
+    }
+  }
+
+  Outcome refuse(const Visit& visit) {
+    Outcome outcome{.is_error = true};
+    if (closed_ || visit.restarts != restarts_) {
+      outcome.add_notice(
+          "busy: the session was restarted or closed before this cell's turn. "
+          "Nothing ran");
+      return outcome;
+    }
+    outcome.add_notice(
+        workbench_.prompts_for_input()
+            ? "busy: an earlier cell is waiting for input. Nothing ran. Send stdin alone, or "
+              "control \"interrupt\""
+            : "busy: an earlier cell is still running. Nothing ran. Call with no code to wait for "
+              "it, or stop it with control \"interrupt\" or \"restart\"");
+    return outcome;
+  }
+
+  Outcome conclude(const Visit& visit, Control control) {
+    Outcome outcome;
+    const bool abandoned = visit.cell && visit.cell->phase() == Phase::abandoned;
+    // After a restart, the output is for the request that asked for it, unless the session is gone.
+    if (!abandoned || closed_) {
+      outcome.parts = workbench_.take_output();
+      outcome.is_error = workbench_.take_death() && !visit.cell && control == Control::none;
+    }
+    if (!visit.cell) {
+      if (!has_notice(outcome, restarted_notice) && !has_notice(outcome, requirements_notice)) {
+        outcome.add_notice("idle");
+      }
+      return outcome;
+    }
+    if (visit.cell->over() && visit.cell == latest_) latest_.reset();
+    add_status(visit, outcome);
+    return outcome;
+  }
+
+  // When several requests wait for one cell, the first takes the output and each learns the ending.
+  void add_status(const Visit& visit, Outcome& outcome) {
+    switch (visit.cell->phase()) {
+      case Phase::succeeded:
+      case Phase::failed:
+        if (!shows_something(outcome) && !has_notice(outcome, "prepared"))
+          outcome.add_notice("done");
+        break;
+      case Phase::withheld:
+        outcome.is_error = true;
+        if (outcome.parts.empty()) outcome.add_notice("the cell did not run");
+        break;
+      case Phase::interrupted:
+        if (!has_notice(outcome, interrupted_notice)) outcome.add_notice(interrupted_notice);
+        break;
+      case Phase::died:
+        outcome.is_error = true;
+        if (!has_notice(outcome, "worker died")) outcome.add_notice("worker died");
+        break;
+      case Phase::abandoned:
+        outcome.is_error = closed_;
+        outcome.add_notice(closed_ ? "session closed while this cell ran" : restarted_notice);
+        break;
+      default:
+        outcome.add_notice(describe_unfinished(visit));
+    }
+  }
+
+  std::string describe_unfinished(const Visit& visit) {
+    if (const Packages& packages = workbench_.packages(); packages.preparing()) {
+      return "running: preparing packages (" + packages.progress() +
+             "). Call again with no code to wait, or send control \"interrupt\"";
+    }
+    if (visit.found_reader || workbench_.prompts_for_input()) {
+      return "waiting for stdin: send stdin, ending with a newline";
+    }
+    return visit.cell->interrupt_requested()
+               ? "running: not stopped by the interrupt yet. Call again to wait, or send control "
+                 "\"restart\""
+               : "running: call again with no code to wait, or send control \"interrupt\"";
+  }
+
+  os::Condition changed_;
+  Workbench workbench_;
+  std::list<const Visit*> visits_;           // In order of arrival.
+  std::shared_ptr<const CellState> latest_;  // Until a result has told of its end.
+  Clock::time_point interrupted_at_;
+  int restarts_ = 0;
+  bool closed_ = false;
+};
+
+}  // namespace
+
+std::shared_ptr<Session> make_local_session(std::shared_ptr<const SessionSetup> setup) {
+  return std::make_shared<LocalSession>(std::move(setup));
+}
+
+}  // namespace sandcell::runner

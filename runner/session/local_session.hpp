@@ -1,0 +1,14 @@
+#pragma once
+
+#include <memory>
+
+#include "runner/session/session.hpp"
+#include "runner/session/session_setup.hpp"
+
+namespace sandcell::runner {
+
+// A session on this machine. It starts no process before its first cell.
+// Throws if its storage cannot be made.
+std::shared_ptr<Session> make_local_session(std::shared_ptr<const SessionSetup> setup);
+
+}  // namespace sandcell::runner
