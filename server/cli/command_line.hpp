@@ -1,0 +1,76 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "policy/config/sources.hpp"
+#include "server/transport/http/options.hpp"
+
+namespace sandcell::server {
+
+// Help, the version or a usage error has been printed.
+struct Finished {
+  int status;
+};
+
+struct Serve {
+  std::optional<HttpOptions> http;
+  std::optional<std::string> workspace;  // Empty for a temporary one. Adds the per-call tools.
+};
+
+struct RunInSandbox {
+  std::vector<std::string> command;
+};
+
+struct ResolveConfig {
+  bool full = false;
+  bool json = false;
+};
+
+struct DescribeConfig {
+  enum class Form { reference, schema };
+  Form form = Form::reference;
+};
+
+struct InitConfig {
+  bool global = false;
+  std::optional<std::string> directory;
+  bool dry_run = false;
+};
+
+struct TrustConfig {
+  bool yes = false;
+};
+
+struct ConfigureClient {
+  enum class Client { claude, codex };
+  Client client = Client::claude;
+  std::optional<std::string> directory;
+  std::optional<std::string> url;
+  bool no_approve = false;
+  bool remove = false;
+  bool dry_run = false;
+  std::vector<std::string> serve_arguments;
+};
+
+struct Doctor {};
+
+struct Explain {
+  enum class Action { read, write, connect };
+  Action action = Action::read;
+  std::string target;
+};
+
+struct CommandLine {
+  policy::ConfigSources sources;
+  std::variant<Finished, Serve, RunInSandbox, ResolveConfig, DescribeConfig, InitConfig,
+               TrustConfig, ConfigureClient, Doctor, Explain>
+      command;
+};
+
+// `arguments` leaves out the program's name.
+CommandLine parse_command_line(const std::vector<std::string>& arguments);
+
+}  // namespace sandcell::server

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "protocol/tool.hpp"
+#include "runner/interpreters.hpp"
+#include "runner/session/session.hpp"
+
+namespace sandcell::server {
+
+struct SendArguments {
+  std::string session;  // Empty for the connection's own.
+  bool close = false;   // Goes before the request, which then starts the session again.
+  runner::Request request;
+};
+
+// Throws std::runtime_error with a message for the model. `schema` is the tool's input schema: what
+// it does not offer is refused.
+SendArguments parse_send_arguments(const protocol::Json& arguments, const protocol::Json& schema,
+                                   const runner::Interpreters& interpreters);
+
+}  // namespace sandcell::server

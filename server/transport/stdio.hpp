@@ -1,0 +1,13 @@
+#pragma once
+
+#include <memory>
+
+#include "server/tools/toolbox.hpp"
+
+namespace sandcell::server {
+
+// Serves one client on stdin and stdout. Runs the event loop, and returns once stdin has closed,
+// stdout has broken, or SIGTERM, SIGINT or SIGHUP has come. The toolbox is closed by then.
+void serve_stdio(std::shared_ptr<Toolbox> toolbox);
+
+}  // namespace sandcell::server
