@@ -1,0 +1,1 @@
+"""Times sandcell beside its peers. docs/benchmarks.md gives the method."""

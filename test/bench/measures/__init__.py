@@ -1,0 +1,33 @@
+"""Each measure is one file and one line here."""
+
+from collections.abc import Callable
+
+from ..report import Section
+from ..sampling import Sampler
+from . import (
+    endpoint,
+    memory,
+    overshoot,
+    per_call,
+    printing,
+    proxy,
+    requirement,
+    rules,
+    startup,
+    values,
+    warm,
+)
+
+MEASURES: dict[str, Callable[[Sampler], Section]] = {
+    "startup": startup.measure,
+    "rules": rules.measure,
+    "warm": warm.measure,
+    "printing": printing.measure,
+    "memory": memory.measure,
+    "overshoot": overshoot.measure,
+    "proxy": proxy.measure,
+    "per-call": per_call.measure,
+    "endpoint": endpoint.measure,
+    "values": values.measure,
+    "requirement": requirement.measure,
+}
