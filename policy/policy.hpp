@@ -24,6 +24,7 @@ struct Policy {
   ProxySettings proxy;         // The paths of credential files are absolute.
   UnixSockets unix_sockets;    // Absolute, as they were named.
   std::vector<std::uint16_t> publish_ports;
+  std::vector<std::filesystem::path> devices;  // Nodes of the host, beyond the harmless ones.
   Limits limits;
   std::vector<std::string> hidden_variables;  // Left out of the environment by hide_secrets.
   Environment environment;  // Of the sandboxed code, before the launch adds TMPDIR and the like.

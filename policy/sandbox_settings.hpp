@@ -57,6 +57,7 @@ struct SandboxSettings {
   UnixSockets unix_sockets;
   std::vector<std::uint16_t> publish_ports;
 
+  std::vector<PathSetting> devices;  // Each a path, or "gpu".
   bool hide_secrets = false;
   Limits limits;
   IfUnavailable if_unavailable = IfUnavailable::fail;

@@ -67,6 +67,18 @@ struct OutputSettings {
   std::size_t max_images = 8;
 };
 
+struct RecordingSettings {
+  bool enabled = true;
+  std::chrono::days keep{30};
+  std::uint64_t max_bytes = std::uint64_t{1} << 30U;  // Of all recordings together.
+};
+
+struct Placement {
+  std::string name;
+  std::vector<std::string> launcher;  // Empty for this machine.
+  std::string command = "sandcell";
+};
+
 struct ServerSettings {
   std::size_t max_sessions = 64;
   std::optional<std::size_t> max_sessions_per_token;
@@ -106,8 +118,11 @@ struct Settings {
   CacheSettings cache;
   ResolverSettings resolver;
   OutputSettings output;
+  bool checkpoints = true;
+  RecordingSettings recording;
   ServerSettings server;
   std::vector<CustomTool> custom_tools;
+  std::vector<Placement> placements;  // The first is the default.
 
   // For each valid setting that this version cannot honour, a sentence with its file and line.
   // Nothing is launched while there is one.

@@ -27,6 +27,7 @@ struct Request {
   std::optional<policy::RequirementsRequest> requirements;
   std::optional<Cell> cell;
   std::optional<std::string> input;
+  std::string note;  // Markdown, for the recording.
   std::chrono::milliseconds timeout{45'000};
 
   bool has_work() const { return cell || requirements; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <variant>
@@ -61,6 +62,20 @@ struct Explain {
   enum class Action { read, write, connect };
   Action action = Action::read;
   std::string target;
+};
+
+struct ListRecordings {};
+
+struct ExportRecording {
+  enum class Format { ipynb, qmd, md };
+  std::string id;                // Empty for the latest.
+  std::optional<Format> format;  // Left out: as the file's ending says, or else Markdown.
+  std::optional<std::string> file;
+};
+
+struct ViewRecordings {
+  std::string id;          // The one to show first. Empty for the latest.
+  std::uint16_t port = 0;  // 0 picks one.
 };
 
 struct CommandLine {
