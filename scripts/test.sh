@@ -78,7 +78,7 @@ dev_test() {
       # The chosen tests may include full ones.
       if command -v micromamba >/dev/null; then need_conda_interpreters; fi
       if [[ $* =~ client|remote ]]; then need_clients; fi
-      if [[ $* =~ network|shiny|remote ]]; then need_full_packages; fi
+      if [[ $* =~ network|shiny|remote|recordings|viewer ]]; then need_full_packages; fi
       need_sandcell
       "$venv/bin/pytest" "$@"
       ;;

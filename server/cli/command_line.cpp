@@ -2,6 +2,9 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <iostream>
+
+#include "server/cli/usage/outline.hpp"
 
 namespace sandcell::server {
 namespace {
@@ -24,6 +27,9 @@ class Parser {
     add_configure_client();
     command(app_, "doctor", "Check this machine, and say how to fix what fails", doctor_);
     add_explain();
+    command(app_, "recordings", "List the recorded sessions", recordings_);
+    add_export();
+    add_view();
   }
 
   CommandLine parse(std::vector<std::string> reversed) {
@@ -36,6 +42,8 @@ class Parser {
     }
     return line_;
   }
+
+  usage::Outline outline() const { return usage::outline_of(app_); }
 
  private:
   template <typename Command>
@@ -85,14 +93,19 @@ class Parser {
     const auto http = [&](const char* name, auto& value, const char* help) {
       return app_.add_option(name, value, help)->group(http_group);
     };
-    http("--host", http_.host, "The address to listen on")->capture_default_str();
-    http("--port", http_.port, "0 picks a free one")->capture_default_str();
-    auto* tokens = http("--token-file", http_.token_file, "One `NAME TOKEN` or `TOKEN` a line");
+    http("--host", http_.host, "The address to listen on")
+        ->type_name("HOST")
+        ->capture_default_str();
+    http("--port", http_.port, "0 picks a free one")->type_name("PORT")->capture_default_str();
+    auto* tokens = http("--token-file", http_.token_file, "One `NAME TOKEN` or `TOKEN` a line")
+                       ->type_name("PATH");
     app_.add_flag("--no-auth", http_.no_auth, "Ask for no token")
         ->group(http_group)
         ->excludes(tokens);
     auto* certificate = http("--tls-cert", http_.tls_certificate, "A certificate chain in PEM");
-    certificate->needs(http("--tls-key", http_.tls_key, "Its private key")->needs(certificate));
+    auto* key = http("--tls-key", http_.tls_key, "Its private key");
+    certificate->type_name("PATH")->needs(key);
+    key->type_name("PATH")->needs(certificate);
   }
 
   void finish_serve() {
@@ -123,8 +136,9 @@ class Parser {
     CLI::App& resolve = command(config, "resolve", "Print the merged settings", resolve_);
     auto* full = resolve.add_flag("--full", resolve_.full, "Include the built-in values");
     resolve.add_flag("--prune")->description("Leave them out (the default)")->excludes(full);
-    choice(resolve, "--format", {"yaml", "json"},
-           [this](std::size_t index) { resolve_.json = index == 1; });
+    choice(resolve, "--format", {"yaml", "json"}, [this](std::size_t index) {
+      resolve_.json = index == 1;
+    }).description("YAML by default");
 
     CLI::App& init = command(config, "init", "Write a commented starter file", init_);
     auto* global = init.add_flag("--global", init_.global, "For all projects");
@@ -159,6 +173,24 @@ class Parser {
       explain_.action = static_cast<Explain::Action>(index);
     }).required();
     app.add_option("TARGET", explain_.target, "A path or a host")->required();
+  }
+
+  void add_export() {
+    CLI::App& app = command(app_, "export", "Turn a recorded session into a document", export_);
+    app.add_option("ID", export_.id, "The recording, by default the latest");
+    choice(app, "--format", {"ipynb", "qmd", "md"}, [this](std::size_t index) {
+      export_.format = static_cast<ExportRecording::Format>(index);
+    }).description("Jupyter, Quarto or Markdown. By default as FILE ends, or else md");
+    app.add_option_function<std::string>(
+           "-o,--output", [this](const std::string& file) { export_.file = file; },
+           "Write this file, not stdout")
+        ->type_name("FILE");
+  }
+
+  void add_view() {
+    CLI::App& app = command(app_, "view", "Follow the recorded sessions in a browser", view_);
+    app.add_option("ID", view_.id, "The recording to show first, by default the latest");
+    app.add_option("--port", view_.port, "On 127.0.0.1, by default a free one")->type_name("N");
   }
 
   static CLI::Option& choice(CLI::App& app, const char* name, const std::vector<std::string>& words,
@@ -196,11 +228,26 @@ class Parser {
   ConfigureClient client_;
   Doctor doctor_;
   Explain explain_;
+  ListRecordings recordings_;
+  ExportRecording export_;
+  ViewRecordings view_;
 };
+
+// What the build and the shells ask for. These are not in the help, and take any words.
+std::optional<std::string> describe_usage(const std::vector<std::string>& words) {
+  if (words.empty()) return std::nullopt;
+  if (words.front() == "__manual") return usage::manual_sections(Parser({}).outline());
+  if (words.front() != "__complete") return std::nullopt;
+  return usage::completions(Parser({}).outline(), {words.begin() + 1, words.end()});
+}
 
 }  // namespace
 
 CommandLine parse_command_line(const std::vector<std::string>& arguments) {
+  if (const auto text = describe_usage(arguments)) {
+    std::cout << *text;
+    return {.command = Finished{0}};
+  }
   const auto dashes = std::ranges::find(arguments, "--");
   Parser parser({dashes == arguments.end() ? dashes : dashes + 1, arguments.end()});
   return parser.parse({std::make_reverse_iterator(dashes), arguments.rend()});

@@ -81,7 +81,8 @@ struct ViewRecordings {
 struct CommandLine {
   policy::ConfigSources sources;
   std::variant<Finished, Serve, RunInSandbox, ResolveConfig, DescribeConfig, InitConfig,
-               TrustConfig, ConfigureClient, Doctor, Explain>
+               TrustConfig, ConfigureClient, Doctor, Explain, ListRecordings, ExportRecording,
+               ViewRecordings>
       command;
 };
 

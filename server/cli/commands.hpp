@@ -16,5 +16,8 @@ int run(const TrustConfig& command, const policy::ConfigSources& sources);
 int run(const ConfigureClient& command, const policy::ConfigSources& sources);
 int run(const Doctor& command, const policy::ConfigSources& sources);
 int run(const Explain& command, const policy::ConfigSources& sources);
+int run(const ListRecordings& command, const policy::ConfigSources& sources);
+int run(const ExportRecording& command, const policy::ConfigSources& sources);
+int run(const ViewRecordings& command, const policy::ConfigSources& sources);
 
 }  // namespace sandcell::server

@@ -123,7 +123,7 @@ os::Task<> Peer::begin_events() {
   decide_on_reuse();
   streaming_ = true;
   set_header("Content-Type", "text/event-stream");
-  set_header("Cache-Control", "no-cache, no-transform");
+  if (headers_.count("Cache-Control") == 0) set_header("Cache-Control", "no-cache, no-transform");
   set_header("X-Accel-Buffering", "no");
   // nginx speaks HTTP/1.0 to its upstream by default, where closing ends the body.
   if (head_.is_http_1_1) set_header("Transfer-Encoding", "chunked");

@@ -2,14 +2,14 @@
 
 import io
 import shlex
-import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
 from PIL import Image
 
-from support import WAIT_SECONDS, Machine, until
+from support import Machine, until
+from support.browser import chromium, open_page
 from support.network_namespace import NetworkNamespace
 
 pytestmark = pytest.mark.full
@@ -53,22 +53,8 @@ def inside(network: NetworkNamespace, machine: Machine, program: str | Path) -> 
 
 @pytest.fixture
 def page(network, machine):
-    # Imported here, because the quick tests collect this file and do not install Playwright.
-    from playwright.sync_api import sync_playwright
-
-    chromium = shutil.which("chromium")
-    assert chromium, "chromium is not on PATH: ./dev test --full installs it"
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=inside(network, machine, chromium),
-            args=["--disable-gpu"],
-            env=machine.env,
-            timeout=WAIT_SECONDS * 1000,
-        )
-        opened = browser.new_page(viewport={"width": 800, "height": 600})
-        opened.set_default_timeout(WAIT_SECONDS * 1000)
+    with open_page(inside(network, machine, chromium()), machine.env) as opened:
         yield opened
-        browser.close()
 
 
 def filled_percent(page) -> int:
