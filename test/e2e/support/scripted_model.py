@@ -83,7 +83,7 @@ class ScriptedModel:
         delta = {"type": "text_delta", "text": "done"}
         # Side requests, such as for a title, have no tools.
         if call := self._turn(request, results) if request.get("tools") else None:
-            name = f"{call.namespace}__{call.tool}"
+            name = f"{call.namespace}__{call.tool}" if call.namespace else call.tool
             block = {"type": "tool_use", "id": f"toolu_{len(results)}", "name": name, "input": {}}
             delta = {"type": "input_json_delta", "partial_json": json.dumps(call.arguments)}
         usage = {"input_tokens": 1, "output_tokens": 1}
