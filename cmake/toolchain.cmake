@@ -1,4 +1,13 @@
 # Language level, warnings, and the tools that make a build quick.
+include(CheckLanguage)
+check_language(CXX)
+if(NOT CMAKE_CXX_COMPILER)
+  unset(CMAKE_CXX_COMPILER CACHE) # So that the next run looks again.
+endif()
+need(CMAKE_CXX_COMPILER "a C++20 compiler" g++ "gcc-c++;libstdc++-static")
+stop_if_anything_is_missing()
+enable_language(CXX)
+
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)

@@ -3,8 +3,12 @@
 #include <openssl/err.h>
 #include <openssl/ssl.h>
 #include <openssl/x509v3.h>
+#include <unistd.h>
 
 #include <array>
+#include <cstdlib>
+
+#include "net/system_bundles.hpp"
 
 namespace sandcell::net {
 namespace {
@@ -18,11 +22,21 @@ Owned<SSL_CTX> make_context(const SSL_METHOD* method) {
   return context;
 }
 
+// OpenSSL looks where the distribution that built it keeps certificates, which may not be this one.
+void trust_system_roots(SSL_CTX* context) {
+  require(SSL_CTX_set_default_verify_paths(context) == 1, "cannot load trusted certificates");
+  if (std::getenv(X509_get_default_cert_file_env()) != nullptr) return;
+  if (::access(X509_get_default_cert_file(), F_OK) == 0) return;
+  for (const char* bundle : system_bundles) {
+    if (SSL_CTX_load_verify_file(context, bundle) == 1) return;
+  }
+}
+
 // Never freed, like the loop whose tasks use it.
 SSL_CTX* client_context() {
   static SSL_CTX* const context = [] {
     Owned<SSL_CTX> made = make_context(TLS_client_method());
-    require(SSL_CTX_set_default_verify_paths(made.get()) == 1, "cannot load trusted certificates");
+    trust_system_roots(made.get());
     SSL_CTX_set_verify(made.get(), SSL_VERIFY_PEER, nullptr);
     return made.release();
   }();

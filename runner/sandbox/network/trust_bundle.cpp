@@ -4,6 +4,7 @@
 #include <set>
 #include <string_view>
 
+#include "net/system_bundles.hpp"
 #include "os/atomic_file.hpp"
 #include "os/file.hpp"
 #include "runner/sandbox/network/proxy_environment.hpp"
@@ -20,10 +21,6 @@ constexpr std::array variables{"SSL_CERT_FILE",     "REQUESTS_CA_BUNDLE",
                                "PIP_CERT",          "NODE_EXTRA_CA_CERTS",
                                "AWS_CA_BUNDLE",     "CONDA_SSL_VERIFY",
                                "CARGO_HTTP_CAINFO", "GRPC_DEFAULT_SSL_ROOTS_FILE_PATH"};
-
-constexpr std::array system_bundles{"/etc/ssl/certs/ca-certificates.crt",
-                                    "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/ca-bundle.pem",
-                                    "/etc/ssl/cert.pem"};
 
 // Takes nothing else from the file, which may hold a private key too.
 void collect_certificates(const fs::path& file, std::set<std::string>& certificates) {
@@ -44,7 +41,7 @@ std::set<fs::path> root_files(const policy::Environment& environment) {
   for (const char* name : variables) files.insert(policy::value_of(environment, name));
   // That variable stands in for the system's roots. The others speak for one program each.
   if (policy::value_of(environment, "SSL_CERT_FILE").empty()) {
-    files.insert(system_bundles.begin(), system_bundles.end());
+    files.insert(net::system_bundles.begin(), net::system_bundles.end());
   }
   return files;
 }
@@ -61,7 +58,7 @@ fs::path bundle_in(const StoragePaths& storage) { return storage.results / "cert
 std::set<fs::path> bundles_to_cover(const policy::Policy& policy) {
   std::set<fs::path> files;
   if (!needs_trust_bundle(policy)) return files;
-  for (const char* name : system_bundles) {
+  for (const char* name : net::system_bundles) {
     if (const auto found = policy::resolve(name); found.exists) files.insert(found.path);
   }
   return files;
