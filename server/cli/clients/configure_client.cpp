@@ -1,6 +1,7 @@
 #include <iostream>
 #include <stdexcept>
 
+#include "server/cli/clients/program.hpp"
 #include "server/cli/clients/remote_entry.hpp"
 #include "server/cli/clients/serve_entry.hpp"
 #include "server/cli/commands.hpp"
@@ -14,6 +15,7 @@ namespace fs = std::filesystem;
 struct Plan {
   std::vector<clients::ClientFile> files;
   std::vector<std::string> notes;
+  clients::Program program;
 };
 
 clients::Scope scope_of(const ConfigureClient& command) {
@@ -55,10 +57,11 @@ Plan make_plan(const ConfigureClient& command, const policy::ConfigSources& sour
   if (command.url && !options.empty()) {
     throw std::runtime_error("--url takes no options for `serve`: give them to the remote server");
   }
-  auto [entry, notes] = command.url
-                            ? clients::make_remote_entry(scope, *command.url, !command.no_approve)
-                            : clients::make_serve_entry(client, scope, command, options);
-  Plan plan{client.install(scope, entry), std::move(notes)};
+  const auto program = command.url ? clients::Program() : clients::lasting_program(scope.context);
+  auto [entry, notes] =
+      command.url ? clients::make_remote_entry(scope, *command.url, !command.no_approve)
+                  : clients::make_serve_entry(client, scope, command, options, program.path);
+  Plan plan{client.install(scope, entry), std::move(notes), program};
   if (const auto kept = describe_environment(plan.files.front(), client); !kept.empty()) {
     if (scope.project && entry.approve) {  // A clone may have brought the entry.
       throw std::runtime_error(plan.files.front().path().string() + " already gives sandcell " +
@@ -72,6 +75,14 @@ Plan make_plan(const ConfigureClient& command, const policy::ConfigSources& sour
   if (!command.dry_run)
     plan.notes.push_back(std::string("Restart ") + client.title + " to use it.");
   return plan;
+}
+
+void carry_out(const clients::Program& program, bool dry_run) {
+  if (!program.cached) return;
+  if (!dry_run) clients::copy_out_of_cache(*program.cached, program.path);
+  std::cout << (dry_run ? "Would copy" : "Copied") << " sandcell to "
+            << program.path.parent_path().string()
+            << ", because it is running from a cache. Run this command again after an upgrade.\n";
 }
 
 void carry_out(const clients::ClientFile& file, bool dry_run) {
@@ -93,6 +104,7 @@ int run(const ConfigureClient& command, const policy::ConfigSources& sources) {
   } catch (const std::exception& error) {
     throw std::runtime_error(std::string(error.what()) + "\nNo file was changed.");
   }
+  carry_out(plan.program, command.dry_run);
   for (const clients::ClientFile& file : plan.files) carry_out(file, command.dry_run);
   if (!plan.notes.empty()) std::cout << '\n';
   for (const std::string& note : plan.notes) std::cout << note << '\n';

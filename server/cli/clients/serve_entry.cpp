@@ -1,10 +1,12 @@
 #include "server/cli/clients/serve_entry.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 
 #include "policy/make_policy.hpp"
 #include "policy/printable.hpp"
 #include "policy/summary.hpp"
+#include "recording/store.hpp"
 #include "server/launch.hpp"
 
 namespace sandcell::server::clients {
@@ -54,6 +56,15 @@ std::string command_for_writes(const Client& client, const Scope& scope,
   return text + " -c sandbox.profile=workspace";
 }
 
+bool can_replace(const policy::Policy& policy, const std::filesystem::path& program) {
+  const auto writable = [&](const std::filesystem::path& path) {
+    return policy.files.decide(path).access == policy::Access::write;
+  };
+  const policy::ResolvedPath resolved = policy::resolve(program);
+  return writable(resolved.path) ||
+         std::ranges::any_of(resolved.links, writable, &policy::Link::path);
+}
+
 Words describe_access(const Launch& launch, const Local& server) {
   const policy::SandboxSettings& sandbox = launch.settings.sandbox;
   const policy::MadePolicy made = policy::make_policy(sandbox, launch.context);
@@ -68,10 +79,17 @@ Words describe_access(const Launch& launch, const Local& server) {
   }
   for (const std::string& warning : made.warnings) notes.push_back("Warning: " + warning);
   if (launch.refusal) notes.push_back("Warning: " + *launch.refusal);
-  if (sandbox.enabled && made.policy.files.decide(server.command).access == policy::Access::write) {
+  if (sandbox.enabled && can_replace(made.policy, server.command)) {
     notes.push_back("Warning: code could replace " + server.command + ". Install it elsewhere.");
   }
   return notes;
+}
+
+std::string describe_recording(const Launch& launch) {
+  if (!launch.settings.recording.enabled) return "Sessions are not recorded.";
+  return "Sessions are recorded in " +
+         recording::directory_in(launch.context.state_directory()).string() +
+         ". `sandcell view` shows them.";
 }
 
 }  // namespace
@@ -96,8 +114,9 @@ Words chosen_options(const ConfigureClient& command, const policy::ConfigSources
 }
 
 ProposedEntry make_serve_entry(const Client& client, const Scope& scope,
-                               const ConfigureClient& command, const Words& options) {
-  Local server{std::filesystem::read_symlink("/proc/self/exe"), serve_arguments(client, options)};
+                               const ConfigureClient& command, const Words& options,
+                               const std::filesystem::path& program) {
+  Local server{program, serve_arguments(client, options)};
   const policy::ConfigSources sources = parse_serve(server.arguments);
   // Such a file is not checked for trust, and any clone could bring one of that name.
   if (!scope.project && sources.file && !sources.file->starts_with('/') &&
@@ -117,7 +136,7 @@ ProposedEntry make_serve_entry(const Client& client, const Scope& scope,
                     (sandbox.inherit_codex ? " in every mode of Codex" : "") + ":\n  " +
                     command_for_writes(client, scope, command, options));
   }
-  notes.emplace_back("This version records no sessions.");
+  notes.push_back(describe_recording(launch));
   return {{std::move(server), approve}, std::move(notes)};
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -12,10 +13,11 @@ namespace sandcell::server::clients {
 std::vector<std::string> chosen_options(const ConfigureClient& command,
                                         const policy::ConfigSources& sources);
 
-// An entry that starts this executable.
+// An entry that starts `program`.
 // Throws std::exception unless the server would start with these options.
 ProposedEntry make_serve_entry(const Client& client, const Scope& scope,
                                const ConfigureClient& command,
-                               const std::vector<std::string>& options);
+                               const std::vector<std::string>& options,
+                               const std::filesystem::path& program);
 
 }  // namespace sandcell::server::clients
