@@ -21,6 +21,7 @@ from ._results import Result, Tool
 T = TypeVar("T")
 
 _CLOSED = "The connection to sandcell is closed."
+_START_GRACE_SECONDS = 2
 
 
 class ServerError(RuntimeError):
@@ -50,6 +51,7 @@ class Connection:
         self._accepting = True
         self._lock = threading.RLock()  # The garbage collector may call stop() at any point.
         self._loop = asyncio.new_event_loop()
+        self._loop.set_exception_handler(_log_unless_disconnected)
         self._thread = threading.Thread(target=self._run, name="sandcell", daemon=True)
         atexit.register(self.close)
         self._thread.start()
@@ -105,6 +107,9 @@ class Connection:
             # The server would otherwise stay to answer them.
             requests = [task for task in self._requests if task and task.cancel()]
             await asyncio.gather(*requests, return_exceptions=True)
+            # Cancelled halfway through starting a process, asyncio does not reap it.
+            with anyio.move_on_after(_START_GRACE_SECONDS):
+                await self._settled.wait()
             group.cancel_scope.cancel()
 
     async def _hold_client(self) -> None:
@@ -133,6 +138,12 @@ class Connection:
             raise
         finally:
             self._requests.discard(task)
+
+
+def _log_unless_disconnected(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """asyncio would log a broken pipe later on, though a ServerError has already told of it."""
+    if not isinstance(context.get("exception"), ConnectionError):
+        loop.default_exception_handler(context)
 
 
 def _first_cause(error: BaseException) -> BaseException:

@@ -1,11 +1,13 @@
 """The blocking and the asynchronous face of one connection."""
 
 import asyncio
-import concurrent.futures
 import json
+import queue
 import sys
 import weakref
 from collections.abc import Mapping, Sequence
+from concurrent.futures import Future
+from contextlib import suppress
 from typing import Any, Self, TypeVar, Unpack
 
 from ._arguments import SendArguments, for_send
@@ -144,11 +146,13 @@ class AsyncConsole(_BaseConsole):
         await self.close()
 
 
-def _wait(future: concurrent.futures.Future[T]) -> T:
+def _wait(future: Future[T]) -> T:
     try:
-        # A signal that reaches another thread does not wake this one.
-        while not future.done():
-            concurrent.futures.wait([future], timeout=0.1)
-        return future.result()
+        # Unlike the future's own wait, this holds no lock that Ctrl-C could leave held.
+        finished: queue.SimpleQueue[Future[T]] = queue.SimpleQueue()
+        future.add_done_callback(finished.put)
+        while True:
+            with suppress(queue.Empty):  # A signal that reaches another thread does not wake us.
+                return finished.get(timeout=0.1).result()
     finally:
         future.cancel()

@@ -20,17 +20,19 @@ ENDLESS = "import time\nopen('begun', 'w').close()\nwhile True: time.sleep(0.01)
 def processes_in(directory):
     """The command line of each other process that works in the directory, by process ID."""
     found = {}
-    for entry in Path("/proc").glob("[0-9]*"):
+    for pid in map(int, filter(str.isdigit, os.listdir("/proc"))):
         with suppress(OSError):
-            if int(entry.name) != os.getpid() and (entry / "cwd").readlink() == directory:
-                found[int(entry.name)] = (entry / "cmdline").read_text().split("\0")
+            if pid != os.getpid() and Path(f"/proc/{pid}/cwd").readlink() == directory:
+                found[pid] = Path(f"/proc/{pid}/cmdline").read_text().split("\0")
     return found
 
 
 def server_in(directory):
-    me = f"\nPPid:\t{os.getpid()}\n"
-    (pid,) = [p for p in processes_in(directory) if me in Path(f"/proc/{p}/status").read_text()]
-    return pid
+    for pid in processes_in(directory):
+        with suppress(OSError):
+            if f"\nPPid:\t{os.getpid()}\n" in Path(f"/proc/{pid}/status").read_text():
+                return pid
+    raise AssertionError(f"no server works in {directory}")
 
 
 def test_a_console_passes_on_the_arguments_of_send_and_gives_ordered_parts(machine):

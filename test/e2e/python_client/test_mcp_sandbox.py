@@ -87,9 +87,9 @@ def test_env_reaches_its_own_tool_and_no_command_line(machine, sandbox, tools):
         keyed = asyncio.create_task(sandbox.call_tool("keyed"))
         await asyncio.to_thread(until, (machine.project / "begun").exists)
         lines = []
-        for path in Path("/proc").glob("[0-9]*/cmdline"):
+        for pid in filter(str.isdigit, os.listdir("/proc")):
             with suppress(OSError):
-                lines.append(path.read_bytes())
+                lines.append(Path(f"/proc/{pid}/cmdline").read_bytes())
         machine.file("go")
         return b" ".join(lines), await keyed
 
