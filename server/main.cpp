@@ -12,6 +12,7 @@ int main(int argc, char** argv) {
   using namespace sandcell;
   runner::mount_if_asked(argc, argv);
   std::signal(SIGPIPE, SIG_IGN);  // A failed write says the same, and only to its caller.
+  std::signal(SIGXFSZ, SIG_IGN);  // Likewise, under `ulimit -f`.
   os::raise_descriptor_limit();
   int status = 2;
   try {

@@ -108,9 +108,10 @@ Type output() {
 
 Type recording() {
   return record({
-      {"enabled", not_yet(boolean()), "false", "Whether sessions are recorded."},
-      {"keep_days", not_yet(integer(1, 100000)), "30", "How long a recording is kept."},
-      {"max_size", not_yet(text("a size", check_size)), "1GiB", "Of all recordings together."},
+      {"enabled", boolean(), "true", "Whether sessions are recorded."},
+      {"keep_days", integer(1, 100000), "30", "How long a recording is kept after its last entry."},
+      {"max_size", text("a size", check_size), "1GiB",
+       "Of all recordings together. The oldest go first."},
   });
 }
 

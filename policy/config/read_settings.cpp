@@ -208,6 +208,16 @@ void read_tool(const Section& from, ToolSettings& tool) {
   }
 }
 
+void read_recording(const Section& from, RecordingSettings& recording) {
+  from["enabled"].read(recording.enabled);
+  if (const Section days = from["keep_days"]; days.is(Kind::number)) {
+    recording.keep = std::chrono::days(std::llround(days.number()));
+  }
+  if (const Section size = from["max_size"]; size.is(Kind::text)) {
+    recording.max_bytes = parse_size(size.text());
+  }
+}
+
 void read_server(const Section& from, ServerSettings& server) {
   from["max_sessions"].read(server.max_sessions);
   if (const Section each = from["max_sessions_per_token"]) {
@@ -253,6 +263,7 @@ Settings read_settings(const Node& tree) {
   read_environment(root, settings.sandbox.environment);
   root["output"]["max_bytes"].read(settings.output.max_bytes);
   root["output"]["max_images"].read(settings.output.max_images);
+  read_recording(root["recording"], settings.recording);
   read_server(root["server"], settings.server);
   for (const Node& entry : root["custom_tools"].children()) {
     settings.custom_tools.push_back(custom_tool(entry, settings.sandbox.limits));

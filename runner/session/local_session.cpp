@@ -42,8 +42,9 @@ Outcome leave_output() {
 // Decides which request runs its cell when, and how long each one waits.
 class LocalSession final : public Session {
  public:
-  explicit LocalSession(std::shared_ptr<const SessionSetup> setup)
-      : workbench_(std::move(setup), [this] { changed_.notify_all(); }) {}
+  LocalSession(std::shared_ptr<const SessionSetup> setup, std::unique_ptr<recording::Sink> sink)
+      : recorder_(std::move(sink)),
+        workbench_(std::move(setup), recorder_, [this] { changed_.notify_all(); }) {}
 
   os::Task<Outcome> send(Request request, std::shared_ptr<os::Cancellation> cancellation) override {
     if (cancellation->requested()) co_return Outcome();
@@ -63,6 +64,7 @@ class LocalSession final : public Session {
       visit.cell = latest_ = workbench_.run(std::move(request));
       visit.owns_cell = true;
     } else {
+      add_note(std::move(request.note));
       if (request.input) {
         co_await wait_for_earlier_cells(visit);
         if (!visit.cancelled()) workbench_.give_input(*request.input);
@@ -76,9 +78,12 @@ class LocalSession final : public Session {
     co_return visit.client_left() ? leave_output() : conclude(visit, control);
   }
 
+  void add_note(std::string text) override { recorder_.add_note(std::move(text)); }
+
   std::vector<Part> close() override {
     closed_ = true;
     end_processes();
+    recorder_.close();
     return visits_.empty() ? workbench_.take_output() : std::vector<Part>();
   }
 
@@ -253,6 +258,7 @@ class LocalSession final : public Session {
   }
 
   os::Condition changed_;
+  Recorder recorder_;
   Workbench workbench_;
   std::list<const Visit*> visits_;           // In order of arrival.
   std::shared_ptr<const CellState> latest_;  // Until a result has told of its end.
@@ -263,8 +269,9 @@ class LocalSession final : public Session {
 
 }  // namespace
 
-std::shared_ptr<Session> make_local_session(std::shared_ptr<const SessionSetup> setup) {
-  return std::make_shared<LocalSession>(std::move(setup));
+std::shared_ptr<Session> make_local_session(std::shared_ptr<const SessionSetup> setup,
+                                            std::unique_ptr<recording::Sink> sink) {
+  return std::make_shared<LocalSession>(std::move(setup), std::move(sink));
 }
 
 }  // namespace sandcell::runner

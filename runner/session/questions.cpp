@@ -73,7 +73,7 @@ Packages::Done Questions::after_install(const Answer& answer) {
   return [this, answer](const std::string& failure) {
     if (!failure.empty()) return answer("error\n" + failure);
     workers_.update_libraries([this, answer](const std::string& conflicts) {
-      transcript_.add_notice(prepared_notice(packages_, conflicts));
+      add_notice_(prepared_notice(packages_, conflicts));
       answer("ok");
     });
   };

@@ -1,12 +1,12 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "runner/output/transcript.hpp"
 #include "runner/session/workers.hpp"
 
 namespace sandcell::runner {
@@ -18,11 +18,11 @@ std::string prepared_notice(const Packages& packages, const std::string& conflic
 class Questions {
  public:
   Questions(const Interpreters& interpreters, Workers& workers, Packages& packages,
-            Transcript& transcript)
+            std::function<void(std::string)> add_notice)
       : interpreters_(interpreters),
         workers_(workers),
         packages_(packages),
-        transcript_(transcript) {}
+        add_notice_(std::move(add_notice)) {}
 
   // Throws BadFrame if the question is unknown, or the last one is still open.
   void ask(policy::Language asker, std::string_view question);
@@ -51,7 +51,7 @@ class Questions {
   const Interpreters& interpreters_;
   Workers& workers_;
   Packages& packages_;
-  Transcript& transcript_;
+  std::function<void(std::string)> add_notice_;
   std::optional<policy::Language> asker_;
   std::optional<policy::Language> serving_;
   std::uint64_t number_ = 0;  // Of the open question.

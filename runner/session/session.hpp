@@ -43,6 +43,9 @@ class Session {
   virtual os::Task<Outcome> send(Request request,
                                  std::shared_ptr<os::Cancellation> cancellation) = 0;
 
+  // For the recording, as a request's note is.
+  virtual void add_note(std::string text) = 0;
+
   // Ends the interpreters and makes every waiting request return. Gives what none will collect.
   virtual std::vector<Part> close() = 0;
 

@@ -14,8 +14,10 @@ constexpr std::size_t most_idle_output = 16U << 20U;
 
 }  // namespace
 
-Workbench::Workbench(std::shared_ptr<const SessionSetup> setup, std::function<void()> changed)
+Workbench::Workbench(std::shared_ptr<const SessionSetup> setup, Recorder& recorder,
+                     std::function<void()> changed)
     : setup_(std::move(setup)),
+      recorder_(recorder),
       changed_(std::move(changed)),
       storage_(std::make_shared<Storage>(setup_->context)),
       transcript_(setup_->output, storage_->results()),
@@ -29,7 +31,8 @@ Workbench::Workbench(std::shared_ptr<const SessionSetup> setup, std::function<vo
            [this](std::optional<Language> language, const std::string& cause) {
              on_death(language, cause);
            }}),
-      questions_(setup_->interpreters, workers_, packages_, transcript_) {
+      questions_(setup_->interpreters, workers_, packages_,
+                 [this](std::string notice) { add_notice(std::move(notice)); }) {
   for (const std::string& notice : setup_->first_notices) transcript_.add_notice(notice);
 }
 
@@ -37,6 +40,7 @@ std::shared_ptr<const CellState> Workbench::run(Request request) {
   explain_refusals();
   const auto state = std::make_shared<CellState>();
   cell_ = state;
+  recorder_.begin_request(std::move(request.note));
   left_ = std::move(request);
   transcript_.begin_cell();
   resume_output();
@@ -73,6 +77,7 @@ void Workbench::prepare() {
                             });
                       }
                       transcript_.add_text(failure + "\n");
+                      recorder_.add_notice(failure);
                       add_notice("requirements failed: nothing changed, and nothing ran");
                       end_cell(Phase::withheld);
                     });
@@ -93,6 +98,7 @@ void Workbench::submit(const Cell& cell) {
   const int number = left_.cell ? 0 : ++cells_;
   worker.send(cell.language == Language::sql ? Order::run_sql : Order::run,
               std::to_string(number) + "\n" + cell.code);
+  recorder_.begin_cell(number, cell, *host_);
 }
 
 void Workbench::end_cell(Phase phase) {
@@ -102,6 +108,8 @@ void Workbench::end_cell(Phase phase) {
   advice_.clear();
   if (cell_) std::exchange(cell_, nullptr)->end(phase);
   if (phase == Phase::interrupted) add_notice(interrupted_notice);
+  explain_refusals();
+  recorder_.end_request(phase);
   changed_();
 }
 
@@ -141,7 +149,10 @@ bool Workbench::blocked_on_input() {
   return input.starved() && has_blocked_reader(input.read_end(), workers_.processes(), cell_began_);
 }
 
-void Workbench::add_notice(std::string text) { transcript_.add_notice(std::move(text)); }
+void Workbench::add_notice(std::string text) {
+  recorder_.add_notice(text);
+  transcript_.add_notice(std::move(text));
+}
 
 std::vector<Part> Workbench::take_output() {
   workers_.catch_up();
@@ -152,6 +163,7 @@ std::vector<Part> Workbench::take_output() {
 
 void Workbench::on_printed(std::string_view text) {
   transcript_.add_text(text);
+  recorder_.add_text(text);
   refusals_.on_printed(text);
   if (!cell_) idle_output_ += text.size();
   if (idle_output_ > most_idle_output) workers_.hold_output(true);
@@ -178,6 +190,7 @@ void Workbench::on_report(Language language, Report report) {
 
   if (report.kind == Report::Kind::image) {
     worker.output().catch_up();
+    recorder_.add_image(report.payload);
     transcript_.add_image(std::move(report.payload));
     worker.send(Order::answer);
   } else if (report.kind == Report::Kind::question) {
@@ -215,6 +228,7 @@ void Workbench::on_death(std::optional<Language> language, const std::string& ca
   if (!language || language == started_) started_.reset();
   const bool was_running = cell_ && language == host_ && cell_->phase() != Phase::preparing;
   if (!language || was_running) end_cell(Phase::died);
+  recorder_.lose_variables(language);
 }
 
 }  // namespace sandcell::runner

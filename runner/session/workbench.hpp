@@ -10,6 +10,7 @@
 #include "runner/refusals/refusals.hpp"
 #include "runner/session/cell_state.hpp"
 #include "runner/session/questions.hpp"
+#include "runner/session/recorder.hpp"
 #include "runner/session/session.hpp"
 #include "runner/session/session_setup.hpp"
 #include "runner/session/workers.hpp"
@@ -22,8 +23,9 @@ inline constexpr const char* interrupted_notice = "interrupted: variables are ke
 // the output so far. It never waits: it acts at once and calls `changed` when the state moves.
 class Workbench {
  public:
-  // Throws if the session's storage cannot be made.
-  Workbench(std::shared_ptr<const SessionSetup> setup, std::function<void()> changed);
+  // Throws if the session's storage cannot be made. The recorder must outlive this.
+  Workbench(std::shared_ptr<const SessionSetup> setup, Recorder& recorder,
+            std::function<void()> changed);
   Workbench(const Workbench&) = delete;
   Workbench& operator=(const Workbench&) = delete;
 
@@ -69,6 +71,7 @@ class Workbench {
   void on_death(std::optional<policy::Language> language, const std::string& cause);
 
   std::shared_ptr<const SessionSetup> setup_;
+  Recorder& recorder_;
   std::function<void()> changed_;
   std::shared_ptr<Storage> storage_;
   Transcript transcript_;

@@ -76,7 +76,7 @@ std::string parse_session(const std::string& name) {
 }  // namespace
 
 SendArguments parse_send_arguments(const Json& arguments, const Json& schema,
-                                   const runner::Interpreters& interpreters) {
+                                   const Launch& launch) {
   const Json& offered = schema.at("properties");
   SendArguments parsed;
   for (auto entry = arguments.begin(); entry != arguments.end(); ++entry) {
@@ -85,7 +85,9 @@ SendArguments parse_send_arguments(const Json& arguments, const Json& schema,
     const auto language = language_named(name);
     // Models fill in every argument that they know of.
     if (value.is_null() || (language && text_of(name, value).empty())) continue;
-    if (!offered.contains(name)) refuse_unknown(name, offered, interpreters);
+    // A program need not know whether the user records.
+    if (name == "note" && !launch.settings.recording.enabled) continue;
+    if (!offered.contains(name)) refuse_unknown(name, offered, launch.interpreters);
 
     if (language) {
       if (const auto& cell = parsed.request.cell) {
@@ -101,6 +103,8 @@ SendArguments parse_send_arguments(const Json& arguments, const Json& schema,
       parse_control(text_of(name, value), parsed);
     } else if (name == "requirements") {
       parsed.request.requirements = parse_requirements(value);
+    } else if (name == "note") {
+      parsed.request.note = text_of(name, value);
     } else if (name == "session") {
       parsed.session = parse_session(text_of(name, value));
     }

@@ -3,8 +3,8 @@
 #include <string>
 
 #include "protocol/tool.hpp"
-#include "runner/interpreters.hpp"
 #include "runner/session/session.hpp"
+#include "server/launch.hpp"
 
 namespace sandcell::server {
 
@@ -17,6 +17,6 @@ struct SendArguments {
 // Throws std::runtime_error with a message for the model. `schema` is the tool's input schema: what
 // it does not offer is refused.
 SendArguments parse_send_arguments(const protocol::Json& arguments, const protocol::Json& schema,
-                                   const runner::Interpreters& interpreters);
+                                   const Launch& launch);
 
 }  // namespace sandcell::server

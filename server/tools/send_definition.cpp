@@ -63,6 +63,10 @@ Json input_schema(const Launch& launch) {
     properties[policy::key_of(language)] = property("string", describe_cell(language));
   }
   properties["requirements"] = requirements_schema();
+  if (launch.settings.recording.enabled) {
+    properties["note"] =
+        property("string", "Markdown above the cell in the user's recording: what and why.");
+  }
   customise(properties, launch.settings.tool);
   return {{"type", "object"}, {"properties", properties}, {"additionalProperties", false}};
 }

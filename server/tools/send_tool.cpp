@@ -2,6 +2,7 @@
 
 #include "os/random.hpp"
 #include "runner/session/local_session.hpp"
+#include "server/make_journal.hpp"
 #include "server/tools/results.hpp"
 #include "server/tools/send_arguments.hpp"
 
@@ -34,7 +35,14 @@ SessionKey choose_key(const SendArguments& arguments, const std::optional<Sessio
   return made;
 }
 
-// Only code or a restart starts a session, so that a mistyped poll shows the live ones instead.
+std::shared_ptr<runner::Session> start_session(const Tenant& tenant, const SessionKey& key,
+                                               const Permissions& client) {
+  const auto setup = tenant.setup_for(client);
+  const std::string name = key.kind == Kind::named ? key.name : "";
+  return runner::make_local_session(setup, make_journal(tenant.launch(), *setup->policy, name));
+}
+
+// Only code, a note or a restart starts a session, so that a mistyped poll shows the live ones.
 void choose_session(Tenant& tenant, const SendArguments& arguments, const Permissions& client,
                     Choice& choice) {
   SessionTable& sessions = tenant.sessions();
@@ -49,16 +57,15 @@ void choose_session(Tenant& tenant, const SendArguments& arguments, const Permis
   if (sessions.take_expiry(key))
     tell("was idle past server.idle_minutes or made room for another, and its variables are gone");
   if (arguments.close) {
-    auto last_output = sessions.close(key);
+    auto last_output = sessions.close(key, request.has_work() ? "" : request.note);
     if (last_output) choice.preface.parts = std::move(*last_output);
     tell(last_output ? "closed" : "was not live");
     if (!request.has_work()) return;
   }
   choice.session = sessions.join(key, client);
   if (choice.session) return;
-  if (request.has_work() || request.control == runner::Control::restart) {
-    choice.session = sessions.add(
-        key, client, [&] { return runner::make_local_session(tenant.setup_for(client)); });
+  if (request.has_work() || !request.note.empty() || request.control == runner::Control::restart) {
+    choice.session = sessions.add(key, client, [&] { return start_session(tenant, key, client); });
     // A client that never passes a name on would fill the server with these.
     if (named && arguments.session.empty()) sessions.set_aside(key);
     if (named)
@@ -91,7 +98,7 @@ os::Task<protocol::ToolResult> call_send(const std::shared_ptr<Tenant>& tenant,
                                          const Permissions& client, const protocol::ToolCall& call,
                                          std::shared_ptr<os::Cancellation> cancellation) {
   SendArguments arguments = parse_send_arguments(
-      call.arguments, tenant->send_definition().input_schema, tenant->launch().interpreters);
+      call.arguments, tenant->send_definition().input_schema, tenant->launch());
   Choice choice{choose_key(arguments, own, call.meta, tenant->sessions())};
   choose_session(*tenant, arguments, client, choice);
   return wait_for_result(tenant, std::move(choice), std::move(arguments.request),

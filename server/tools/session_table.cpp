@@ -58,11 +58,13 @@ void SessionTable::touch(const SessionKey& key) {
 
 bool SessionTable::take_expiry(const SessionKey& key) { return std::erase(expired_, key) > 0; }
 
-std::optional<std::vector<runner::Part>> SessionTable::close(const SessionKey& key) {
+std::optional<std::vector<runner::Part>> SessionTable::close(const SessionKey& key,
+                                                             std::string note) {
   const auto entry = entries_.extract(key);
   if (!entry) return std::nullopt;
   --metrics().live_sessions;
   if (entries_.empty()) expiry_.cancel();
+  entry.mapped().session->add_note(std::move(note));
   return entry.mapped().session->close();
 }
 

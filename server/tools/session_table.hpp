@@ -56,8 +56,8 @@ class SessionTable {
   // Whether the session was ended for being idle. Says so once.
   bool take_expiry(const SessionKey& key);
 
-  // Returns its uncollected output, or nothing if there was no such session.
-  std::optional<std::vector<runner::Part>> close(const SessionKey& key);
+  // Returns its uncollected output, or nothing if there was no such session. `note` is its last.
+  std::optional<std::vector<runner::Part>> close(const SessionKey& key, std::string note = "");
   void close_all();
 
   // A sentence that lists the named sessions.

@@ -57,6 +57,8 @@ class Collector {
       add_each(key, node, "runs a program outside the sandbox");
     } else if (key == "server") {
       add_each(key, node, "changes how the server treats its clients");
+    } else if (key == "recording") {
+      add_each(key, node, "changes what is recorded, or what is kept of all your recordings");
     } else if (key == "sandbox.if_unavailable") {
       if (node.text != "warn") return;
       add(key, node, "runs code with no sandbox if none can start", Need::always);

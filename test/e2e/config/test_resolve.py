@@ -63,7 +63,7 @@ EVERYTHING = {
     },
     "output": {"max_bytes": 1000, "max_images": 0},
     "checkpoints": True,
-    "recording": {"enabled": True, "keep_days": 1, "max_size": "5MB"},
+    "recording": {"enabled": False, "keep_days": 1, "max_size": "5MB"},
     "server": {
         "max_sessions": 2,
         "max_sessions_per_token": 1,

@@ -95,6 +95,9 @@ def test_any_other_answer_records_nothing(machine, answer):
     [
         "placements: {far: {launcher: [env]}}",
         "server: {max_sessions: 3}",
+        "recording: {enabled: false}",
+        "recording: {max_size: 1KiB}",
+        "recording: null",
         "sandbox: {if_unavailable: warn}",
         proxy("credentials: [{host: a.example, header: X-Key, env: MY_API_KEY}]"),
         "resolver: {sandbox: {network: {proxy: {credentials: "
@@ -160,7 +163,6 @@ REACHING = [
     ("r: {resolution: implicit}", "r.resolution=disabled"),
     ("cache: host",),
     ("resolver: {sandbox: {network: enabled}}",),
-    ("recording: {enabled: false}",),
     ("custom_tools: {t: {description: d, command: [cat], sandbox: {network: enabled}}}",),
 ]
 

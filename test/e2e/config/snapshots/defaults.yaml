@@ -39,7 +39,7 @@ output:
   max_images: 8
 checkpoints: false
 recording:
-  enabled: false
+  enabled: true
   keep_days: 30
   max_size: "1GiB"
 server:
