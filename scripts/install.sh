@@ -133,6 +133,7 @@ need_conda_interpreters() {
       python-*) pythons+=:$cache/$name ;;
       r-*) rs+=:$cache/$name ;;
       node-*) export SANDCELL_TEST_NODE=$cache/$name ;;
+      ellmer) export SANDCELL_TEST_ELLMER=$cache/$name ;;
     esac
   done < <(entries scripts/packages/conda.txt)
   export SANDCELL_TEST_PYTHONS=${pythons#:} SANDCELL_TEST_RS=${rs#:}

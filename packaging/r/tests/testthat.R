@@ -1,0 +1,4 @@
+library(testthat)
+library(sandcell)
+
+test_check("sandcell")
