@@ -17,13 +17,13 @@ from playwright.async_api import async_playwright
 CALLS = [
     {
         "note": "## What drives ozone?\n"
-        "New York, summer 1973. **Temperature** comes first, with `Wind` as the shade.",
-        "r": "options(console.plot.width_in = 7.6, console.plot.height_in = 2.1)\n"
-        "par(mar = c(4, 4, 0.5, 0.5), bty = 'l', las = 1)\n"
-        "plot(Ozone ~ Temp, airquality, pch = 19, col = hcl.colors(21)[Wind])\n"
-        "with(airquality, cor(Ozone, Temp, use = 'complete.obs'))",
+        "In New York in 1973, it rose with **temperature**. Darker points are days of low `Wind`.",
+        "r": "options(console.plot.width_in = 10, console.plot.height_in = 2.4, "
+        "console.plot.dpi = 130)\n"
+        'par(mar = c(3.4, 3.6, 0.4, 0.4), mgp = c(2.3, 0.7, 0), bty = "l", las = 1)\n'
+        "plot(Ozone ~ Temp, airquality, pch = 19, col = hcl.colors(21)[Wind])",
     },
-    {"python": 'open("../summary.txt", "w").write("Ozone rises with the heat")'},
+    {"python": 'report = open("../report.md", "w")'},
 ]
 
 

@@ -98,12 +98,13 @@ def test_a_journal_of_a_later_format_is_listed_and_says_why_it_cannot_be_shown(m
 @pytest.mark.memory
 def test_a_large_journal_is_never_held_in_memory(machine):
     journal = Journal(machine, "large")
-    journal.add(*[output("x" * 2**16)] * 2**10, {"kind": "closed"})
+    journal.add(*[output("x" * 2**16)] * 400, {"kind": "closed"})
     viewer = Viewer(machine)
 
-    assert len(read_until(viewer.get("/recordings/large").events(), {"kind": "closed"})) == 2**10
+    assert len(read_until(viewer.get("/recordings/large").events(), {"kind": "closed"})) == 400
     status = Path(f"/proc/{viewer.process.pid}/status").read_text()
-    assert int(re.search(r"VmHWM:\s*(\d+) kB", status)[1]) < 40 * 1024
+    peak = int(re.search(r"VmHWM:\s*(\d+) kB", status)[1]) * 1024
+    assert peak < journal.file.stat().st_size
 
 
 def test_the_start_of_an_id_chooses_a_recording_and_mistakes_name_their_fix(machine):

@@ -82,8 +82,9 @@ def test_hostile_text_stays_text_wherever_it_is(machine, page):
 
 def test_a_long_recording_is_shown_a_stretch_at_a_time_and_stays_once_pruned(machine, page):
     journal = Journal(machine, "long")
-    for number in range(1, 25):
-        journal.add(cell(number, "#"), {"kind": "plot", "png": "A" * 2**20})
+    ending = {"kind": "ending", "status": "succeeded", "duration_ms": 1}
+    for number in range(1, 1100):
+        journal.add(cell(number, "x"), ending)
     journal.add(output("the end"))
     page.goto(Viewer(machine).url)
     first = page.get_by_label("Cell 1", exact=True)
