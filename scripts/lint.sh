@@ -10,7 +10,10 @@ lint_clang-format() { on_sources '*.[ch]pp' clang-format-19 --dry-run --Werror; 
 
 lint_ruff() { "$venv/bin/ruff" check --quiet && "$venv/bin/ruff" format --quiet --diff; }
 
-lint_shellcheck() { shellcheck --external-sources --check-sourced dev .ci/run; }
+lint_shellcheck() {
+  shellcheck --external-sources --check-sourced dev .ci/run \
+    packaging/completions/*.bash test/e2e/packaging/*.sh
+}
 
 # The worker is checked for the oldest Python that mypy knows; ruff holds its syntax to 3.9.
 lint_mypy() {

@@ -70,6 +70,7 @@ dev_test() {
       need_conda_interpreters
       need_clients
       need_full_packages
+      need_heavy_tools
       run_tests
       if ((EUID == 0)); then repeat_as_ordinary_user; fi
       ;;
@@ -77,8 +78,9 @@ dev_test() {
     *)
       # The chosen tests may include full ones.
       if command -v micromamba >/dev/null; then need_conda_interpreters; fi
-      if [[ $* =~ client|remote ]]; then need_clients; fi
+      if [[ $* =~ packaging|heavy|client|remote ]]; then need_clients; fi
       if [[ $* =~ network|shiny|remote|recordings|viewer ]]; then need_full_packages; fi
+      if [[ $* =~ packaging|heavy ]]; then need_heavy_tools; fi
       need_sandcell
       "$venv/bin/pytest" "$@"
       ;;

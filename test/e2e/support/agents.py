@@ -8,6 +8,7 @@ import os
 import re
 import shutil
 import subprocess
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -55,12 +56,20 @@ class Agents:
 
     def run(self, client: str, script: Script, *options: str) -> Any:
         """Hold one conversation in the project, and give what the script returns."""
-        model = ScriptedModel(script)
         program = require(clients_directory() / "node_modules/.bin" / client)
-        with serving(model, self.network.socket()) as url:
+
+        def command(url: str) -> list[Any]:
             arguments = _codex_arguments(url) if client == "codex" else ["--print", "go"]
+            return [program, *arguments, *options]
+
+        return self.converse(command, script)
+
+    def converse(self, command: Callable[[str], list[Any]], script: Script) -> Any:
+        """The same, with the command that `command` makes from the model's URL."""
+        model = ScriptedModel(script)
+        with serving(model, self.network.socket()) as url:
             subprocess.run(
-                [*self.network.enter, program, *arguments, *options],
+                [*self.network.enter, *command(url)],
                 cwd=self.machine.project,
                 env=self._environment(url),
                 stdin=subprocess.DEVNULL,
