@@ -35,11 +35,12 @@ void copy_attributes(const struct stat& from, int to, const std::string& what) {
 
 }  // namespace
 
-void replace_file(const fs::path& path, std::string_view contents, mode_t new_mode) {
+void replace_file(const fs::path& path, std::string_view contents, mode_t new_mode, Links links) {
   const std::string what = "cannot write " + path.string();
-  const fs::path target = link_target(fs::absolute(path), what);
+  const fs::path target =
+      links == Links::follow ? link_target(fs::absolute(path), what) : fs::absolute(path);
   struct stat old{};
-  const bool exists = ::stat(target.c_str(), &old) == 0;
+  const bool exists = ::lstat(target.c_str(), &old) == 0;
   if (exists && !S_ISREG(old.st_mode))
     throw std::system_error(EINVAL, std::generic_category(), what);
   if (exists && ::access(target.c_str(), W_OK) != 0) throw_errno(what);
