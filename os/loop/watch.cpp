@@ -1,5 +1,8 @@
 #include "os/loop/watch.hpp"
 
+#include <poll.h>
+#include <unistd.h>
+
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/posix/stream_descriptor.hpp>
 #include <boost/asio/signal_set.hpp>
@@ -19,6 +22,12 @@ struct Watch::State : std::enable_shared_from_this<State> {
   SharedCallback on_readable;
   bool awaiting_input = false;
 
+  // Asio recycles its record of a descriptor, so a new one can get an event of one just closed.
+  bool is_readable() {
+    pollfd input{.fd = descriptor.native_handle(), .events = POLLIN};
+    return TEMP_FAILURE_RETRY(::poll(&input, 1, 0)) != 0;
+  }
+
   void await_input() {
     if (awaiting_input || !on_readable) return;
     awaiting_input = true;
@@ -26,7 +35,8 @@ struct Watch::State : std::enable_shared_from_this<State> {
     descriptor.async_wait(asio::posix::descriptor_base::wait_read,
                           [self = shared_from_this()](error_code) {
                             self->awaiting_input = false;
-                            if (const auto callback = self->on_readable) (*callback)();
+                            const auto callback = self->on_readable;
+                            if (callback && self->is_readable()) (*callback)();
                             self->await_input();
                           });
   }
