@@ -51,7 +51,7 @@ run_statement <- function(connection, statement) {
     return(if (changes_rows) sprintf("(%s affected)", count_of(affected, "row")))
   }
   result <- DBI::dbSendQuery(connection, statement$text)
-  on.exit(DBI::dbClearResult(result))
+  on.exit(suspendInterrupts(DBI::dbClearResult(result)))
   if (NROW(DBI::dbColumnInfo(result)) == 0L) {
     return(NULL)
   }

@@ -1,5 +1,6 @@
 #include "runner/guest/r/interrupts.hpp"
 
+#include <poll.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -13,6 +14,8 @@
 
 namespace sandcell::guest::r {
 namespace {
+
+constexpr int longest_signal_delay_ms = 2000;
 
 bool unwound = false;
 
@@ -40,6 +43,9 @@ void raise_pending_interrupt() {
 }
 
 void raise_interrupt() {
+  for (int waited = 0; waited < longest_signal_delay_ms && !interrupt_pending(); ++waited) {
+    poll(nullptr, 0, 1);
+  }
   *api.R_interrupts_pending = 1;
   raise_pending_interrupt();
 }

@@ -11,7 +11,7 @@ bool interrupt_pending();
 // Has R act on it now, which leaves by longjmp.
 void raise_pending_interrupt();
 
-// The same, as if SIGINT had come.
+// The same, for a SIGINT that is on its way. Unless it is awaited, it may stop the next cell.
 void raise_interrupt();
 
 // R stops unwinding at browser(), and at our own calls into R. This goes on to the top level.

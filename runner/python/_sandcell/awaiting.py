@@ -15,20 +15,23 @@ def run(parts: list[CodeType]) -> object:
     if _loop.is_closed():
         _loop = asyncio.new_event_loop()
     asyncio.set_event_loop(_loop)
+    interrupts.shut()  # Until there is a way to cancel the task.
     task = _loop.create_task(_evaluate(parts))
     interrupted = False
 
     def cancel() -> bool:
         """KeyboardInterrupt is safe within a task, but in the loop's own code it loses events."""
         nonlocal interrupted
-        if interrupted or not _loop.is_running() or asyncio.current_task(_loop):
+        if interrupted or asyncio.current_task(_loop):
             return False
-        interrupted = task.cancel()
+        interrupted = True
+        task.cancel()
         _loop.call_soon_threadsafe(lambda: None)  # Wakes the loop.
-        return interrupted
+        return True
 
     previous, interrupts.divert = interrupts.divert, cancel
     try:
+        interrupts.reopen()
         value, error = _loop.run_until_complete(task)
     except asyncio.CancelledError as cancellation:  # Before its first step.
         value, error = None, cancellation.with_traceback(None)

@@ -117,9 +117,10 @@ def run_sql(payload: bytes) -> None:
 
 
 def run_cell(action: "Callable[[str], None]", subject: str) -> None:
-    interrupts.pending = False
+    interrupts.reset()
     channel.begin_cell()
     status = attempt(action, subject)
+    interrupts.patient = False
     if channel.forked:  # A child has run off the end of its parent's cell.
         streams.flush()
         _exit(status != b"ok")
@@ -127,6 +128,8 @@ def run_cell(action: "Callable[[str], None]", subject: str) -> None:
         outcome = attempt(finish)
         if outcome != b"ok" and status != b"interrupted":
             status = outcome
+    if status == b"error" and interrupts.received:  # A library made an error of its own of it.
+        status = b"interrupted"
     for clean in cleanups:
         clean()
     mend_streams()
@@ -141,7 +144,7 @@ def use_libraries(payload: bytes) -> None:
 
 
 def serve_peer(payload: bytes) -> None:
-    interrupts.pending = False
+    interrupts.reset()
     with Pristine():
         from . import requests
     requests.serve_peer(payload)

@@ -1,15 +1,26 @@
 """Lets SIGINT reach a cell's code, and never the console's."""
 
 import os
-from _signal import SIGINT, getsignal, raise_signal, signal  # type: ignore[import-not-found]
+import sys
+from _signal import (  # type: ignore[import-not-found]
+    SIGINT,
+    getsignal,
+    pthread_kill,
+    raise_signal,
+    signal,
+)
+from _thread import get_ident, start_new_thread
 
 from . import streams
 from .channel import channel
 
 is_open = False
 pending = False
+received = 0  # By this cell. A library can hide a KeyboardInterrupt, but not this.
+patient = False  # The first is only counted, for code that looks at `received` itself.
 _parked: "list[object]" = []  # The cell's own handler, while the gate is shut.
 _system = os.system
+_unraisablehook = sys.unraisablehook
 
 
 def divert() -> bool:
@@ -18,11 +29,33 @@ def divert() -> bool:
 
 
 def _on_sigint(number: int, frame: object) -> None:
-    global pending
+    global pending, received
     if not (is_open or channel.forked):
         pending = True
-    elif not divert():
+        return
+    received += 1
+    if not ((patient and received == 1) or divert()):
         raise KeyboardInterrupt
+
+
+def _on_unraisable(failure: "sys.UnraisableHookArgs") -> None:
+    """Python drops what a finalizer raises, so an interrupt that lands in one is sent again."""
+    if failure.exc_type is KeyboardInterrupt and received:
+        # From a thread, since a signal that is sent here would be raised here.
+        start_new_thread(_send_again, (get_ident(), channel.cell))
+    else:
+        _unraisablehook(failure)
+
+
+def _send_again(thread: int, cell: int) -> None:
+    if channel.cell == cell:
+        pthread_kill(thread, SIGINT)
+
+
+def reset() -> None:
+    """Forgets what was meant for a cell that is over."""
+    global pending, received, patient
+    pending, received, patient = False, 0, False
 
 
 def shut() -> None:
@@ -55,5 +88,6 @@ def system(command: str) -> int:
 
 def install() -> None:
     signal(SIGINT, _on_sigint)
+    sys.unraisablehook = _on_unraisable
     system.__module__ = "os"  # For pickle.
     os.system = system  # type: ignore[assignment]

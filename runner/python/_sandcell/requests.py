@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import signal
 import threading
+import time
 from collections.abc import Iterator
 
 from . import console, interrupts, streams
@@ -12,6 +13,7 @@ from .channel import channel
 from .imports import Pristine
 
 MAX_PAYLOAD = 1 << 20
+_SIGNAL_SECONDS = 2
 _FAULTS = {signal.SIGSEGV, signal.SIGBUS, signal.SIGFPE, signal.SIGILL}
 _HELD = signal.valid_signals() - _FAULTS
 
@@ -57,8 +59,16 @@ def question(topic: str | bytes, subject: str | bytes = b"") -> bytes:
     if answer is None:
         return b"error\nthis works only while a cell runs, and not in a child process"
     if answer == b"interrupted":
+        _await_signal()
         raise KeyboardInterrupt
     return answer
+
+
+def _await_signal() -> None:
+    """The answer can overtake the SIGINT that goes with it, which would then stop the next cell."""
+    deadline = time.monotonic() + _SIGNAL_SECONDS
+    while not interrupts.received and time.monotonic() < deadline:
+        time.sleep(0.001)
 
 
 def use_libraries(payload: bytes) -> None:

@@ -17,6 +17,8 @@ from .channel import channel
 # Up to this much input is taken a line at a time, as a terminal hands it over, so that the rest is
 # still there for a child process or select(). That costs a system call a byte.
 TYPED_BYTES = 4096
+# An interrupt ends a wait at once, unless it came just before it or went to another thread.
+_INTERRUPT_CHECK_SECONDS = 0.1
 
 _readers: set[int] = set()
 _announced_in = 0  # The cell whose `W` has had no `G` yet.
@@ -44,7 +46,8 @@ def _read(limit: int) -> bytes:
         if channel.forked:
             return os.read(0, limit)  # The server finds a child by this system call.
         with _waiting():
-            select.select([0], [], [])
+            while not select.select([0], [], [], _INTERRUPT_CHECK_SECONDS)[0]:
+                pass
     available = int.from_bytes(fcntl.ioctl(0, termios.FIONREAD, bytes(4)), sys.byteorder)
     if not 0 < available <= TYPED_BYTES:
         return os.read(0, limit)

@@ -39,6 +39,15 @@ def test_an_interrupted_await_unwinds(console):
     console.send(control="interrupt").has("unwound", "[interrupted")
 
 
+def test_an_interrupt_that_lands_in_a_finalizer_or_is_disguised_is_not_lost(console):
+    console.python("import signal, time\nstrike = lambda *_: signal.raise_signal(signal.SIGINT)")
+    dropped = "class Litter: __del__ = strike\nLitter()\nwhile True: time.sleep(0.05)"
+    console.python(dropped).has("[interrupted")
+    disguised = "try: strike()\nexcept KeyboardInterrupt: pass\nraise RuntimeError('stopped')"
+    console.python(disguised).has("RuntimeError", "[interrupted")
+    console.python("1 / 0").lacks("[interrupted")
+
+
 def test_a_users_handler_lasts_and_decides(console):
     console.python(
         "import signal, time\nhits = []\nsignal.signal(signal.SIGINT, lambda *_: hits.append(1))"

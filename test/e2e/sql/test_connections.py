@@ -56,6 +56,33 @@ def test_an_endless_sqlite_query_is_previewed_or_interrupted(lite):
     lite.sql("select 6 * 7").has("42")
 
 
+# Stands for a library in which an interrupt lands, and which makes `outcome` of it.
+CARELESS = """
+import signal, sys, types
+def careless(*_):
+    try:
+        return signal.raise_signal(signal.SIGINT)
+    except KeyboardInterrupt:
+        pass
+    {outcome}
+"""
+PLACES = {
+    "between statements": "sys.stdout = types.SimpleNamespace(write=careless, closed=False)",
+    "in a driver": "cursor = types.SimpleNamespace(execute=careless, close=int, description=None)\n"
+    "_console.sql_connection(types.SimpleNamespace(cursor=lambda: cursor))",
+}
+
+
+@pytest.mark.parametrize("outcome", ["pass", "raise RuntimeError('stopped')"])
+@pytest.mark.parametrize("place", PLACES)
+def test_an_interrupt_that_a_library_swallows_or_disguises_stops_the_cell(shared, place, outcome):
+    shared.python(CARELESS.format(outcome=outcome) + PLACES[place]).has("[done")
+    reply = shared.sql("select 1; create table too_late (a int)")
+    shared.python("sys.stdout = sys.__stdout__; _console.sql_connection(None)")
+    reply.has("[interrupted").lacks("Error")
+    shared.sql("from too_late").has("does not exist")
+
+
 def test_a_dbi_connection_is_selected_in_r(shared):
     shared.r("""
         con <- DBI::dbConnect(RSQLite::SQLite(), ":memory:")

@@ -2,30 +2,34 @@
 
 from __future__ import annotations
 
-from .. import console
+from .. import console, interrupts
 from . import SqlError, connections, dbapi, duck
 
 
 def run(code: str) -> None:
+    # Drivers swallow or disguise a KeyboardInterrupt, and one in DuckDB's import is beyond repair.
+    interrupts.patient = True
     try:
         connection = connections.current()
         engine = duck if connections.is_duckdb(connection) else dbapi
         for number, text in enumerate(filter(None, engine.run(connection, code))):
             console.mend_streams()
             print(f"\n{text}" if number else text)
+        if interrupts.received:
+            raise KeyboardInterrupt
     except (Exception, KeyboardInterrupt) as error:
-        if interrupt := _interrupt_behind(error):
-            raise console.CellFailed from interrupt
+        if interrupts.received or _is_interrupt(error):
+            raise console.CellFailed from KeyboardInterrupt()
         console.mend_streams()
         print(_explain(error))
         raise console.CellFailed from None
 
 
-def _interrupt_behind(error: BaseException | None) -> BaseException | None:
-    """DuckDB wraps a KeyboardInterrupt in an error of its own."""
+def _is_interrupt(error: BaseException | None) -> bool:
+    """A handler of the user's is not counted, and a driver may have wrapped what it raised."""
     while error is not None and not isinstance(error, KeyboardInterrupt):
         error = error.__context__
-    return error
+    return error is not None
 
 
 def _explain(error: BaseException) -> str:

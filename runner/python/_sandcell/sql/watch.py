@@ -22,19 +22,18 @@ class Watch:
     """Within the block, SIGINT or the passing of `deadline` cancels the connection's statement.
 
     The first SIGINT raises KeyboardInterrupt only as the block ends, which leaves the driver in a
-    sound state. A second does not wait.
+    sound state. A second does not wait. After one that came earlier in the cell, the block does
+    not begin.
     """
 
     def __init__(self, connection: Any) -> None:
         self.deadline = float("inf")
         self.expired = False
-        self._signalled = self._diverted = False
+        self._signalled = False
         self._cancel = getattr(connection, "interrupt", None) or getattr(connection, "cancel", None)
 
     def __enter__(self) -> Watch:
         if self._cancel:
-            _teardown.callback(setattr, interrupts, "divert", interrupts.divert)
-            interrupts.divert = self._divert
             signals, wakeup = os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)
             _teardown.callback(os.close, signals)
             thread = threading.Thread(target=self._watch, args=(signals,), daemon=True)
@@ -42,17 +41,20 @@ class Watch:
             _teardown.callback(thread.join)
             _teardown.callback(os.close, wakeup)
             _teardown.callback(signal.set_wakeup_fd, signal.set_wakeup_fd(wakeup))
+        else:  # Only an exception can stop this driver.
+            _teardown.callback(setattr, interrupts, "patient", interrupts.patient)
+            interrupts.patient = False
+        if interrupts.received:
+            self.__exit__()
         return self
 
     def __exit__(self, *error: object) -> None:
         _teardown.close()
-        if self._signalled:
+        if self._is_interrupted():
             raise KeyboardInterrupt
 
-    def _divert(self) -> bool:
-        is_first = not self._diverted
-        self._signalled = self._diverted = True
-        return is_first
+    def _is_interrupted(self) -> bool:
+        return self._signalled or interrupts.received > 0
 
     def _watch(self, signals: int) -> None:
         poller = select.poll()
@@ -66,6 +68,6 @@ class Watch:
                     self._signalled = True
             self.expired = time.monotonic() > self.deadline
             # On every tick, because a driver ignores this until its statement has begun.
-            if self._cancel and (self._signalled or self.expired):
+            if self._cancel and (self._is_interrupted() or self.expired):
                 with contextlib.suppress(Exception):
                     self._cancel()
