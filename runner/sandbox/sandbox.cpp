@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <optional>
 #include <set>
 
@@ -18,6 +19,8 @@
 
 namespace sandcell::runner {
 namespace {
+
+constexpr int most_starts = 5;
 
 // Sandboxes that have been destroyed, and whose processes are not all dead yet.
 std::size_t dying = 0;
@@ -49,12 +52,11 @@ std::filesystem::path installed_guest() {
 
 struct Sandbox::State {
   State(std::shared_ptr<const policy::Policy> rules, std::shared_ptr<Storage> kept,
-        SandboxEvents handlers)
+        SandboxEvents handlers, const std::vector<int>& files)
       : policy(with_host_sockets(std::move(rules), kept->context())),
         storage(std::move(kept)),
-        protection(*policy, *storage, installed_guest(),
-                   [this](std::string reason) { abandon(std::move(reason)); }),
-        launch(*policy, protection.plan()),
+        protection(watch_protection()),
+        launch(*policy, protection->plan()),
         limiter(std::make_shared<Limiter>(
             *policy, [this](const std::string& breach) { abandon("it " + breach); })),
         events(std::move(handlers)) {
@@ -62,17 +64,54 @@ struct Sandbox::State {
                     SandboxNetwork::Hooks{
                         [this](const wire::MakeSocket& request) { send(wire::Packet(request)); },
                         events.refused});
+    for (const int file : files) writable_files.push_back(os::duplicate(file));
+  }
+
+  std::unique_ptr<ProtectionWatch> watch_protection() {
+    return std::make_unique<ProtectionWatch>(
+        *policy, *storage, installed_guest(),
+        [this](std::string reason) { abandon(std::move(reason)); });
+  }
+
+  void start() {
+    std::vector<int> files(writable_files.size());
+    std::ranges::transform(writable_files, files.begin(), &os::Fd::get);
+    wire::Packet setup(guest_setup(*policy, launch, *storage), protection->with_gate(files));
+    auto [ours, theirs] = os::make_socket_pair(SOCK_SEQPACKET);
+    guest = std::make_unique<GuestProcess>(*policy, launch, limiter->launcher(), theirs,
+                                           [this](int status) { on_exit(status); });
+    ++starts;
+    wait_status.reset();
+    link.emplace(std::move(ours),
+                 GuestLink::Events{[this](wire::Received got) { on_message(std::move(got)); },
+                                   [this](std::string reason) { close(std::move(reason)); }});
+    link->send(std::move(setup));
+  }
+
+  // Bubblewrap fails if the host changes a path between the plan and its mount. No job has run yet.
+  bool start_again() {
+    if (ready || starts == most_starts || !protection->saw_change()) return false;
+    try {
+      protection = watch_protection();
+      launch = PreparedLaunch(*policy, protection->plan());
+      start();
+      return true;
+    } catch (const std::exception& error) {
+      fault = error.what();
+      return false;
+    }
   }
 
   // Jobs wait for the guest to be ready, so that none starts before its limits are in force.
   void send(wire::Packet packet) {
-    if (!link) return;
+    if (!network) return;
     if (ready) return link->send(std::move(packet));
     held.push_back(std::move(packet));
   }
 
   void on_ready() {
     ready = true;
+    writable_files.clear();
     if (policy->enforced) limiter->start(guest->sandboxed_pid(), launch.memory_paths());
     for (wire::Packet& packet : std::exchange(held, {})) send(std::move(packet));
   }
@@ -98,6 +137,7 @@ struct Sandbox::State {
     network.reset();
     link.reset();
     held.clear();
+    writable_files.clear();
   }
 
   void report_end(JobId job, Exit exit) const {
@@ -114,8 +154,9 @@ struct Sandbox::State {
   // every message first.
   void close(std::string reason) {
     fault = std::move(reason);
-    disconnect();
-    if (wait_status) return report_failure();
+    link.reset();
+    if (ready) disconnect();
+    if (wait_status) return on_gone();
     guest->expect_exit();
   }
 
@@ -126,8 +167,14 @@ struct Sandbox::State {
     } else if (link) {
       link->finish();
     } else {
-      report_failure();
+      on_gone();
     }
+  }
+
+  void on_gone() {
+    if (start_again()) return;
+    disconnect();
+    report_failure();
   }
 
   // The kernel may have killed the guest itself for the memory that its jobs took.
@@ -143,16 +190,18 @@ struct Sandbox::State {
 
   std::shared_ptr<const policy::Policy> policy;
   std::shared_ptr<Storage> storage;
-  ProtectionWatch protection;
+  std::unique_ptr<ProtectionWatch> protection;
   PreparedLaunch launch;
   std::shared_ptr<Limiter> limiter;
   SandboxEvents events;
   std::optional<SandboxNetwork> network;
-  std::optional<GuestProcess> guest;
+  std::unique_ptr<GuestProcess> guest;
   std::optional<GuestLink> link;
   std::vector<wire::Packet> held;
+  std::vector<os::Fd> writable_files;  // Until the guest is ready.
   std::set<JobId> jobs;
   JobId last_job = 0;
+  int starts = 0;
   bool ready = false;
   std::string fault;
   std::optional<int> wait_status;
@@ -161,18 +210,9 @@ struct Sandbox::State {
 
 Sandbox::Sandbox(std::shared_ptr<const policy::Policy> policy, std::shared_ptr<Storage> storage,
                  SandboxEvents events, const std::vector<int>& writable_files)
-    : state_(std::make_shared<State>(std::move(policy), std::move(storage), std::move(events))) {
-  State* const state = state_.get();
-  wire::Packet setup(guest_setup(*state->policy, state->launch, *state->storage),
-                     state->protection.with_gate(writable_files));
-  auto [ours, theirs] = os::make_socket_pair(SOCK_SEQPACKET);
-  state->guest.emplace(*state->policy, state->launch, state->limiter->launcher(), theirs,
-                       [state](int status) { state->on_exit(status); });
-  state->link.emplace(
-      std::move(ours),
-      GuestLink::Events{[state](wire::Received got) { state->on_message(std::move(got)); },
-                        [state](std::string fault) { state->close(std::move(fault)); }});
-  state->link->send(std::move(setup));
+    : state_(std::make_shared<State>(std::move(policy), std::move(storage), std::move(events),
+                                     writable_files)) {
+  state_->start();
 }
 
 Sandbox::~Sandbox() {

@@ -52,6 +52,7 @@ class ProtectionWatch::State {
 
   const LaunchPlan& plan() const { return plan_; }
   const std::optional<Gate>& gate() const { return gate_; }
+  bool saw_change() { return saw_change_ || stale_ || (names_ && names_->has_changed()); }
 
  private:
   // Each name is watched before it is looked at, so no change can fall between the two.
@@ -86,6 +87,7 @@ class ProtectionWatch::State {
   }
 
   void on_change() {
+    saw_change_ = true;
     stale_ = !mounts_ || helper_;
     if (stale_) return;
     attempt([this] {
@@ -161,6 +163,7 @@ class ProtectionWatch::State {
   os::Timer pause_;
   bool pausing_ = false;
   bool stale_ = false;  // A change came when it could not be acted on.
+  bool saw_change_ = false;
   int failures_ = 0;
 };
 
@@ -172,6 +175,8 @@ ProtectionWatch::ProtectionWatch(const policy::Policy& policy, const Storage& st
 ProtectionWatch::~ProtectionWatch() = default;
 
 const LaunchPlan& ProtectionWatch::plan() const { return state_->plan(); }
+
+bool ProtectionWatch::saw_change() { return state_->saw_change(); }
 
 std::vector<int> ProtectionWatch::with_gate(std::vector<int> writable_files) const {
   if (const auto& gate = state_->gate()) writable_files.push_back(gate->guest_end());

@@ -32,6 +32,9 @@ class ProtectionWatch {
   // What to start the sandbox with.
   const LaunchPlan& plan() const;
 
+  // Whether the host has changed a name that a plan depended on, which can make a start fail.
+  bool saw_change();
+
   // The descriptors for wire::Setup: these, and last the gate at which the guest waits for mounts.
   std::vector<int> with_gate(std::vector<int> writable_files) const;
 

@@ -1,6 +1,7 @@
 """Calls run side by side, end when they should, and leave nothing behind."""
 
 import os
+import shutil
 import uuid
 from contextlib import suppress
 from pathlib import Path
@@ -107,11 +108,7 @@ def test_a_spare_sandbox_follows_a_change_in_the_workspace(machine, tools):
 
 
 def test_a_spare_sandbox_follows_a_replaced_workspace(machine, tools):
-    # Both have their metadata: placeholders that go during a start would fail it, not mislead it.
     replacement = machine.file(machine.root / "new/fresh", "in the new one").parent
-    for name in (".git", ".agents", ".codex", ".aws", ".claude"):
-        machine.file(f"{name}/kept")
-        machine.file(replacement / name / "kept")
     gated = {"name": "shell", "arguments": {"command": "until [ -e go ]; do sleep 0.01; done"}}
     call = tools.start("tools/call", gated)
     first = set(until(lambda: sandboxes(tools), "the first sandbox"))
@@ -123,6 +120,17 @@ def test_a_spare_sandbox_follows_a_replaced_workspace(machine, tools):
     machine.project.rename(machine.root / "moved")
     replacement.rename(machine.project)
     tools.call("shell", command="cat fresh").ok().has("in the new one")
+
+
+def test_a_workspace_that_is_replaced_while_a_sandbox_starts_does_not_fail_the_call(machine):
+    new = machine.file(machine.root / "new/fresh", "in the new one").parent
+    swap = f"mv '{machine.project}' {machine.root}/moved && mv {new} '{machine.project}'"
+    script = f'#!/bin/sh\nif test -d {new}; then {swap}; fi\nexec {shutil.which("bwrap")} "$@"'
+    machine.file(machine.outside / "bwrap", script).chmod(0o755)
+    machine.env["PATH"] = f"{machine.outside}:{machine.env['PATH']}"
+    tools = machine.serve("--workspace", machine.project)
+    reply = tools.call("shell", command="cat fresh; ! touch .git/hook").ok()
+    reply.has("in the new one", "Read-only")
 
 
 def test_calls_leave_no_descriptor_or_sandbox(tools):
