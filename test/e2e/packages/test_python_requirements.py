@@ -279,9 +279,13 @@ def test_one_session_prepares_real_packages_from_an_empty_cache(machine):
     machine.env["PATH"] = "/usr/bin:/bin"  # No uv either.
     client = machine.serve(python={"managed": {}})
     client.python("x = 21")
-    reply = client.send(requirements={"python": ["pandas", "matplotlib", "duckdb"]}, timeout_ms=20)
-    while "[running" in reply.text:
-        reply = client.send(timeout_ms=10_000)
+    wanted = {"python": ["pandas", "matplotlib", "duckdb"]}
+    for _ in range(3):  # The real index may drop a download.
+        reply = client.send(requirements=wanted, timeout_ms=20)
+        while "[running" in reply.text:
+            reply = client.send(timeout_ms=10_000)
+        if not reply.is_error:
+            break
     assert not reply.is_error, f"this test needs the real Python package index: {reply.text}"
     cell = "import pandas; frame = pandas.DataFrame({'n': [x, x]}); _ = frame.plot()"
     client.python(cell).ok().plots(1)

@@ -2,12 +2,11 @@
 
 import pytest
 
-from support import Machine
+from support import WAIT_SECONDS, Machine, until
 from support.cran import Cran
-from support.waiting import until
 from support.web import Origin
 
-PATIENT = {"timeout_ms": 50_000}
+PATIENT = {"timeout_ms": WAIT_SECONDS * 900}
 
 
 @pytest.fixture

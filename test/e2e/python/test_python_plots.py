@@ -39,8 +39,10 @@ def test_a_figure_comes_once_for_each_change(client):
 
 
 def test_show_keeps_images_in_order_and_starts_a_new_figure(client):
+    # Apart, because a slow import says that it is building a font cache.
+    client.python("import matplotlib\nmatplotlib.use('Agg')\n" + PYPLOT)
     reply = client.python(
-        "import matplotlib\nmatplotlib.use('Agg')\n" + PYPLOT + "for n in (1, 2):\n"
+        "for n in (1, 2):\n"
         "    print(n); (line,) = plt.plot([0, n]); plt.show()\nprint(len(line.axes.lines))"
     )
     assert [part["type"] for part in reply.content] == ["text", "image"] * 2 + ["text"]

@@ -9,14 +9,19 @@ import pytest
         "{ cat('begun\\n'); repeat {} }",
         "{ cat('begun\\n'); repeat Sys.sleep(600) }",
         "{ warning('pending'); cat('begun\\n'); repeat Sys.sleep(600) }",
-        "{ cat('begun\\n'); readline() }",
-        "(function() { cat('begun\\n'); browser() })()",
         "for (i in 1:9) system('echo begun; while :; do sleep 0.05; done')",
         "parallel::mclapply(1:2, function(i) { cat('begun\\n'); repeat {} }, mc.cores = 2)",
     ],
 )
 def test_an_interrupt_stops_the_cell_and_keeps_the_variables(console, code):
     console.begin("begun", r=f"x <- 6\n{code}\nx <- 0")
+    console.send(control="interrupt").ok().has("[interrupted")
+    console.r("x * 7").has("42").lacks("[interrupted")
+
+
+@pytest.mark.parametrize("code", ["readline()", "(function() browser())()"])
+def test_an_interrupt_stops_a_read_and_keeps_the_variables(console, code):
+    console.r(f"x <- 6\n{code}\nx <- 0").has("[waiting for stdin")
     console.send(control="interrupt").ok().has("[interrupted")
     console.r("x * 7").has("42").lacks("[interrupted")
 

@@ -94,7 +94,7 @@ def test_an_agent_that_returns_is_told_that_its_idle_session_is_gone(machine, tr
 def test_idle_expiry_spares_a_running_cell(machine):
     endpoint = machine.listen(server={"idle_minutes": 0.005})
     client = endpoint.stateless()
-    client.begin(python="import time; time.sleep(600)", session="busy")
+    client.begin(python="import time\nwhile True: time.sleep(0.05)", session="busy")
     client.python("1", session="idle").ok()  # Used later, so it would otherwise expire later.
     until(lambda: count(endpoint, "sessions_expired_total") > 0)
     client.send(session="busy", timeout_ms=1).ok().has("[running")

@@ -42,7 +42,7 @@ def test_a_cell_that_asks_for_input_gets_it(client):
 
 def test_an_interrupt_keeps_variables_and_a_restart_does_not(client):
     client.python("import time; x = 6")
-    client.begin(python="time.sleep(600)")
+    client.begin(python="while True: time.sleep(0.05)")
     client.python("1").fails().has("[busy")
     client.poll_until("[interrupted", client.send(control="interrupt").text)
     client.python("x * 7").has("42")
@@ -52,7 +52,7 @@ def test_an_interrupt_keeps_variables_and_a_restart_does_not(client):
 def test_cancelling_a_call_interrupts_its_cell(server, client, request):
     begun = server[0].project / request.node.name
     client.python("import pathlib, time; x = 6")
-    cell = f"pathlib.Path({str(begun)!r}).touch(); time.sleep(600)"
+    cell = f"pathlib.Path({str(begun)!r}).touch()\nwhile True: time.sleep(0.05)"
     number = client.start_send(python=cell, timeout_ms=600_000)
     until(begun.exists, "the cell to begin")
     client.cancel(number)
