@@ -10,7 +10,7 @@ import tempfile
 import weakref
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
-from typing import Any
+from typing import IO, Any
 
 from mcp import Client, StdioServerParameters, stdio_client
 
@@ -89,10 +89,28 @@ class LocalServer:
         if self._config is None:
             yield self._args
             return
-        with tempfile.NamedTemporaryFile("w", prefix="sandcell-config-", suffix=".json") as file:
+        with _private_file() as file:
             file.write(self._config)
             file.flush()
             yield ["--config-file", file.name, *self._args]
+
+
+def _private_file() -> IO[str]:
+    """Any sandbox can read /tmp and some can write it, but none can reach sandcell's own state."""
+    base = os.environ.get("XDG_STATE_HOME", "")
+    if not os.path.isabs(base):
+        base = os.path.expanduser("~/.local/state")
+    directory = os.path.join(base, "sandcell")
+    try:
+        os.makedirs(directory, 0o700, exist_ok=True)
+        return tempfile.NamedTemporaryFile(
+            "w", prefix="sandcell-config-", suffix=".json", dir=directory
+        )
+    except OSError as error:
+        raise ServerError(
+            f"{directory} cannot be written ({error.strerror}). "
+            "Set XDG_STATE_HOME to a place that can."
+        ) from None
 
 
 def _plain(value: object) -> object:

@@ -1,4 +1,5 @@
 import asyncio
+import json
 import os
 import signal
 import subprocess
@@ -38,20 +39,27 @@ def server_in(directory):
 def test_a_console_passes_on_the_arguments_of_send_and_gives_ordered_parts(machine):
     with Console() as console:
         assert console.send(python="import sys; print(sys.prefix)").text.strip() == sys.prefix
-        result = console.send(r="cat('before\\n'); plot(1:3)", note="A *plot*.")
+        result = console.send(r="cat('before\\n'); plot(1:3)")
         assert [type(part) for part in result] == [Text, Image]
         assert result.images[0].data.startswith(b"\x89PNG")
         assert "[waiting for stdin" in console.send(python="name = input()").text
         console.send(stdin="ann\n")
         assert str(console.send(python="name")).strip() == "'ann'"
-        console.send(python="name = 'bob'")
-        assert "'ann'" in console.send(control="undo", python="name").text
         assert "NameError" in console.send(python="name", session="other").text
         assert "[requirements" in console.send(requirements={"action": "get"}).text
-        refused = console.send(python="1", placement="nowhere")
-        assert refused.is_error and "placement" in refused.text
         (send,) = console.tools()
         assert set(send.input_schema["properties"]) <= set(SendArguments.__annotations__)
+
+
+def test_a_note_an_undo_and_a_placement_reach_the_server_as_given(machine):
+    tap = machine.file("tap", '#!/bin/sh\ntee requests | sandcell "$@"\n')
+    tap.chmod(0o755)
+    arguments = {"note": "A *note*.", "control": "undo", "placement": "nowhere", "timeout_ms": 5}
+    with Console(binary=tap) as console:
+        assert console.send(**arguments, sql=None).text
+    requests = machine.project / "requests"
+    until(lambda: "nowhere" in requests.read_text(), "the copy of the request")
+    assert json.loads(requests.read_text().splitlines()[-1])["params"]["arguments"] == arguments
 
 
 def test_arguments_that_cannot_be_sent_cost_no_variables(machine):
@@ -78,7 +86,9 @@ def test_settings_reach_the_server_but_no_command_line(machine):
         lines = processes_in(machine.outside)
         command = lines[server_in(machine.outside)]
         assert "fake-secret" not in str(lines)
-        assert not Path(command[command.index("--config-file") + 1]).exists()
+        carrier = Path(command[command.index("--config-file") + 1])
+        assert not carrier.exists()
+        assert carrier.parent == machine.home / ".local/state/sandcell"  # No sandbox sees it.
     assert (machine.outside / "a").read_text(encoding="utf-8").strip() == secret
 
 
@@ -87,6 +97,10 @@ def test_a_server_that_cannot_start_or_has_gone_raises_with_the_reason(machine):
         Console(config={"sandbox": {"profil": "workspace"}})
     with pytest.raises(ServerError, match="not an executable file"):
         Console(binary=machine.outside / "sandcell")
+    os.environ["XDG_STATE_HOME"] = str(machine.file("not-a-directory"))
+    with pytest.raises(ServerError, match="Set XDG_STATE_HOME"):
+        Console(config={})
+    del os.environ["XDG_STATE_HOME"]
     with Console() as console:
         os.kill(server_in(machine.project), signal.SIGTERM)
         until(lambda: not processes_in(machine.project), "the server's end")
