@@ -59,7 +59,8 @@ class Builder {
 
   void operator()(const Notice& notice) {
     Step* step = current();
-    if (step == nullptr) return add_event("[" + notice.text + "]");
+    // After the ending it is about something else, such as a later call's requirements.
+    if (step == nullptr || step->status) return add_event("[" + notice.text + "]");
     std::string& text = text_at_end(*step);
     if (!text.empty() && !text.ends_with('\n')) text += '\n';
     text += "[" + notice.text + "]\n";

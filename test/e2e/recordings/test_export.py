@@ -36,6 +36,14 @@ def test_each_mix_of_languages_gets_an_engine_that_can_run_it(machine, snapshot,
     snapshot(name, "\n\n".join([*shown, export(machine, "--format", "qmd")]))
 
 
+def test_a_notice_after_a_cell_has_ended_is_not_among_its_results(machine):
+    during, after = ({"kind": "notice", "text": text} for text in ("prepared", "nothing ran"))
+    record(machine, cell("python", "1", during), [after])
+    _, code, event = nbformat.reads(export(machine, "--format", "ipynb"), as_version=4).cells
+    assert [output.text for output in code.outputs] == ["[prepared]\n"]
+    assert "nothing ran" in event.source
+
+
 def test_markdown_keeps_its_plots_beside_the_file(machine):
     (plot,) = machine.serve().r("plot(cars)").plots(1).images
 
