@@ -173,7 +173,7 @@ const Type& settings_type() {
       {"sandbox", sandbox_type(), "{}", "What code may touch."},
       {"resolver", resolver(), "{}", "How packages are installed."},
       {"output", output(), "{}", "How much one result holds."},
-      {"checkpoints", not_yet(boolean()), "false", "Whether state is kept for `undo`."},
+      {"checkpoints", boolean(), "true", "Whether state is kept for a crash and for `undo`."},
       {"recording", recording(), "{}", "The record of each session."},
       {"server", server(), "{}", "Limits of the server. All but `max_sessions` are for HTTP."},
       {"custom_tools", custom_tools(), "{}", "Further tools, by name."},

@@ -263,6 +263,7 @@ Settings read_settings(const Node& tree) {
   read_environment(root, settings.sandbox.environment);
   root["output"]["max_bytes"].read(settings.output.max_bytes);
   root["output"]["max_images"].read(settings.output.max_images);
+  root["checkpoints"].read(settings.checkpoints);
   read_recording(root["recording"], settings.recording);
   read_server(root["server"], settings.server);
   for (const Node& entry : root["custom_tools"].children()) {

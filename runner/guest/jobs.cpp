@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <csignal>
 #include <system_error>
 
@@ -50,6 +51,15 @@ void Jobs::start(const wire::Spawn& spawn, const std::vector<os::Fd>& descriptor
     running_.emplace(process.pid, Job{spawn.job, std::move(process.start_error)});
   } catch (const std::system_error& error) {
     on_end_({.job = spawn.job, .start_error = static_cast<std::uint32_t>(error.code().value())});
+  }
+}
+
+// The pid is another job's word. A child's cannot be reused before we have reaped it.
+void Jobs::adopt(const wire::Adopt& orphan) {
+  siginfo_t info{};
+  const bool is_child = waitid(P_PID, orphan.pid, &info, WEXITED | WNOHANG | WNOWAIT) == 0;
+  if (!is_child || !running_.try_emplace(static_cast<pid_t>(orphan.pid), Job{orphan.job}).second) {
+    on_end_({.job = orphan.job, .start_error = ESRCH});
   }
 }
 

@@ -20,6 +20,7 @@ class Jobs {
   ~Jobs();
 
   void start(const wire::Spawn& spawn, const std::vector<os::Fd>& descriptors);
+  void adopt(const wire::Adopt& orphan);
   void signal(std::uint32_t job, int number) const;
 
   // Collects the children that have ended, without waiting.

@@ -83,6 +83,8 @@ bool obey_server(Jobs& jobs) {
   if (!received) return false;
   if (auto* spawn = std::get_if<wire::Spawn>(&received->message)) {
     jobs.start(*spawn, received->descriptors);
+  } else if (const auto* orphan = std::get_if<wire::Adopt>(&received->message)) {
+    jobs.adopt(*orphan);
   } else if (const auto* signal = std::get_if<wire::Signal>(&received->message)) {
     jobs.signal(signal->job, static_cast<int>(signal->number));
   } else if (const auto* request = std::get_if<wire::MakeSocket>(&received->message)) {

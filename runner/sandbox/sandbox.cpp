@@ -237,8 +237,24 @@ JobId Sandbox::spawn(const Command& command) {
   return job;
 }
 
+bool Sandbox::has_room_for_spare() const { return state_->limiter->has_room_for_spare(); }
+
+JobId Sandbox::adopt_spare(const Orphan& orphan, int stream) {
+  const JobId job = ++state_->last_job;
+  state_->jobs.insert(job);
+  state_->limiter->add_spare(job, orphan.host_pid, stream);
+  state_->send(wire::Packet(wire::Adopt{job, static_cast<std::uint32_t>(orphan.pid)}));
+  return job;
+}
+
+void Sandbox::employ_spare(JobId job, const std::vector<int>& descriptors) {
+  state_->limiter->add_job(job, descriptors);
+}
+
+bool Sandbox::has_job(JobId job) const { return state_->jobs.contains(job); }
+
 void Sandbox::signal(JobId job, int number) {
-  if (!state_->jobs.contains(job)) return;
+  if (!has_job(job)) return;
   state_->send(wire::Packet(wire::Signal{job, static_cast<std::uint32_t>(number)}));
 }
 

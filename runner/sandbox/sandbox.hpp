@@ -24,6 +24,12 @@ struct Command {
 // Names a command within its sandbox. Not a pid.
 using JobId = std::uint32_t;
 
+// A process whose parent has ended, by its numbers inside the sandbox and outside.
+struct Orphan {
+  pid_t pid = 0;
+  pid_t host_pid = 0;
+};
+
 struct Exit {
   enum class Kind { exited, signalled, not_started };
   Kind kind = Kind::exited;
@@ -56,6 +62,15 @@ class Sandbox {
 
   // Starts a command in a process group of its own, with default signal handling.
   JobId spawn(const Command& command);
+
+  // A spare job is one that the session can do without: it is killed, and nobody is charged, when
+  // that frees memory which the others need. It is known by `stream`, as its descriptor 0, 1 or 2.
+  bool has_room_for_spare() const;
+  JobId adopt_spare(const Orphan& orphan, int stream);
+  // Makes it an ordinary job, with these descriptors.
+  void employ_spare(JobId job, const std::vector<int>& descriptors);
+
+  bool has_job(JobId job) const;
 
   // Signals the job's process group. Does nothing if the job has ended.
   void signal(JobId job, int number);

@@ -12,7 +12,7 @@ bool CellState::request_interrupt() {
 
 bool CellState::on_report(Report::Kind report) {
   using enum Report::Kind;
-  if (over() || phase_ == Phase::preparing || (report == began) != (phase_ == Phase::submitted)) {
+  if (over() || phase_ < Phase::submitted || (report == began) != (phase_ == Phase::submitted)) {
     throw BadFrame("a message out of turn");
   }
   switch (report) {

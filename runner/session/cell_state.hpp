@@ -9,6 +9,7 @@ class CellState {
  public:
   enum class Phase {
     preparing,
+    restoring,  // A checkpoint is waking: for an undo, or after the cell's worker has died.
     submitted,
     running,
     reading,
@@ -30,6 +31,8 @@ class CellState {
   [[nodiscard]] bool on_report(Report::Kind report);  // Throws BadFrame if it is out of turn.
 
   void on_input();
+  void on_restoring() { phase_ = Phase::restoring; }
+  void on_restored() { phase_ = Phase::preparing; }
   void on_submitted() { phase_ = Phase::submitted; }
   void end(Phase phase) { phase_ = phase; }
 

@@ -13,6 +13,8 @@ enum class Order : char {
   run_sql = 'S',
   use_libraries = 'L',
   serve = 'R',
+  copy = 'K',
+  wake = 'U',
   answer = 'A'
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <list>
 
+#include "runner/session/notices.hpp"
 #include "runner/session/workbench.hpp"
 
 namespace sandcell::runner {
@@ -16,21 +17,6 @@ using Phase = CellState::Phase;
 constexpr auto interrupt_grace = 5s;
 constexpr auto first_input_probe = 100ms;
 constexpr auto rarest_input_probe = 1s;
-
-constexpr const char* requirements_notice = "requirements: ";
-constexpr const char* restarted_notice = "restarted: fresh interpreters, without the variables";
-
-bool shows_something(const Outcome& outcome) {
-  return std::ranges::any_of(
-      outcome.parts, [](const Part& part) { return !std::holds_alternative<Notice>(part); });
-}
-
-bool has_notice(const Outcome& outcome, std::string_view text) {
-  return std::ranges::any_of(outcome.parts, [&](const Part& part) {
-    const auto* notice = std::get_if<Notice>(&part);
-    return notice != nullptr && notice->text.starts_with(text);
-  });
-}
 
 // An answer that may never arrive carries no output, which so comes first in the next result.
 Outcome leave_output() {
@@ -57,7 +43,7 @@ class LocalSession final : public Session {
       request.requirements.reset();
     }
     const Control control = request.control;
-    if (request.has_work()) {
+    if (request.needs_turn()) {
       if (!is_next(visit)) co_await wait_for_turn(visit);
       if (visit.cancelled()) co_return Outcome();
       if (!is_next(visit) || visit.restarts != restarts_) co_return refuse(visit);
@@ -70,6 +56,7 @@ class LocalSession final : public Session {
         if (!visit.cancelled()) workbench_.give_input(*request.input);
       }
       visit.cell = latest_;
+      workbench_.checkpoint();
     }
     visit.queued = false;
     if (visits_.size() > 1) changed_.notify_all();
@@ -181,18 +168,9 @@ class LocalSession final : public Session {
 
   Outcome refuse(const Visit& visit) {
     Outcome outcome{.is_error = true};
-    if (closed_ || visit.restarts != restarts_) {
-      outcome.add_notice(
-          "busy: the session was restarted or closed before this cell's turn. "
-          "Nothing ran");
-      return outcome;
-    }
-    outcome.add_notice(
-        workbench_.prompts_for_input()
-            ? "busy: an earlier cell is waiting for input. Nothing ran. Send stdin alone, or "
-              "control \"interrupt\""
-            : "busy: an earlier cell is still running. Nothing ran. Call with no code to wait for "
-              "it, or stop it with control \"interrupt\" or \"restart\"");
+    outcome.add_notice(closed_ || visit.restarts != restarts_
+                           ? overtaken_notice
+                           : busy_notice(workbench_.prompts_for_input()));
     return outcome;
   }
 
@@ -215,46 +193,15 @@ class LocalSession final : public Session {
     return outcome;
   }
 
-  // When several requests wait for one cell, the first takes the output and each learns the ending.
   void add_status(const Visit& visit, Outcome& outcome) {
-    switch (visit.cell->phase()) {
-      case Phase::succeeded:
-      case Phase::failed:
-        if (!shows_something(outcome) && !has_notice(outcome, "prepared"))
-          outcome.add_notice("done");
-        break;
-      case Phase::withheld:
-        outcome.is_error = true;
-        if (outcome.parts.empty()) outcome.add_notice("the cell did not run");
-        break;
-      case Phase::interrupted:
-        if (!has_notice(outcome, interrupted_notice)) outcome.add_notice(interrupted_notice);
-        break;
-      case Phase::died:
-        outcome.is_error = true;
-        if (!has_notice(outcome, "worker died")) outcome.add_notice("worker died");
-        break;
-      case Phase::abandoned:
-        outcome.is_error = closed_;
-        outcome.add_notice(closed_ ? "session closed while this cell ran" : restarted_notice);
-        break;
-      default:
-        outcome.add_notice(describe_unfinished(visit));
-    }
-  }
-
-  std::string describe_unfinished(const Visit& visit) {
-    if (const Packages& packages = workbench_.packages(); packages.preparing()) {
-      return "running: preparing packages (" + packages.progress() +
-             "). Call again with no code to wait, or send control \"interrupt\"";
-    }
-    if (visit.found_reader || workbench_.prompts_for_input()) {
-      return "waiting for stdin: send stdin, ending with a newline";
-    }
-    return visit.cell->interrupt_requested()
-               ? "running: not stopped by the interrupt yet. Call again to wait, or send control "
-                 "\"restart\""
-               : "running: call again with no code to wait, or send control \"interrupt\"";
+    if (visit.cell->over()) return tell_ending(visit.cell->phase(), closed_, outcome);
+    const Packages& packages = workbench_.packages();
+    outcome.add_notice(unfinished_notice(
+        {.preparing = packages.preparing() ? std::optional(packages.progress()) : std::nullopt,
+         .restoring = visit.cell->phase() == Phase::restoring,
+         .reading = visit.found_reader || workbench_.prompts_for_input(),
+         .interrupted = visit.cell->interrupt_requested(),
+         .stoppable = workbench_.stoppable_worker().has_value()}));
   }
 
   os::Condition changed_;

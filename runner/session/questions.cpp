@@ -19,7 +19,7 @@ std::string prepared_notice(const Packages& packages, const std::string& conflic
   return notice + ". Already loaded, so send control \"restart\" to use the new one: " + conflicts;
 }
 
-void Questions::ask(Language asker, std::string_view question) {
+void Questions::ask(Language asker, int cell, std::string_view question) {
   if (asker_) throw BadFrame("a message out of turn");
   const std::string_view topic = question.substr(0, question.find('\n'));
   const std::string subject(question.substr(std::min(topic.size() + 1, question.size())));
@@ -27,6 +27,7 @@ void Questions::ask(Language asker, std::string_view question) {
 
   if (topic == "peer" || topic == "live-peer") {
     if (topic == "live-peer" && workers_.find(other(asker)) == nullptr) return answer("absent");
+    if (topic == "peer") checkpoints_.reach(other(asker));  // The other kind only reads.
     ask_peer(other(asker), subject, answer);
   } else if (topic == "need") {
     if (!packages_.is_implicit(asker)) return answer("no");
@@ -39,7 +40,8 @@ void Questions::ask(Language asker, std::string_view question) {
     if (!notice.empty() && advice_.size() < most_advice) advice_.insert(std::move(notice));
     answer("ok");
   } else if (topic == "sql-here" || topic == "sql-default") {
-    sql_host_ = topic == "sql-here" ? asker : Language::python;
+    if (!sql_choices_.empty() && sql_choices_.back().cell == cell) sql_choices_.pop_back();
+    sql_choices_.push_back({cell, asker, topic == "sql-here" ? asker : Language::python});
     answer("ok");
   } else {
     throw BadFrame("an unknown question");
@@ -103,12 +105,21 @@ std::vector<std::string> Questions::take_advice() {
 
 Language Questions::host_of(Language language) {
   if (language != Language::sql) return language;
-  used_sql_.insert(sql_host_);
-  return sql_host_;
+  return *used_sql_.insert(sql_host()).first;
+}
+
+Language Questions::sql_host() const {
+  return sql_choices_.empty() ? Language::python : sql_choices_.back().host;
+}
+
+void Questions::on_restored(Language worker, int last_cell) {
+  std::erase_if(sql_choices_, [&](const SqlChoice& choice) {
+    return choice.chooser == worker && choice.cell > last_cell;
+  });
 }
 
 void Questions::on_death(std::optional<Language> worker) {
-  if (!worker || worker == sql_host_) sql_host_ = Language::python;
+  if (!worker || worker == sql_host()) sql_choices_.clear();
   std::erase_if(used_sql_, [&](Language host) { return !worker || worker == host; });
 }
 

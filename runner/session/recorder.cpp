@@ -118,12 +118,13 @@ void Recorder::add_notice(const std::string& text) {
   flush();
 }
 
-void Recorder::lose_variables(std::optional<policy::Language> host) {
+void Recorder::lose_variables(std::optional<policy::Language> host, int last_kept) {
   recording::Rollback rollback;
   for (auto& [language, cells] : cells_by_host_) {
     if (host && language != *host) continue;
-    rollback.cells.insert(rollback.cells.end(), cells.begin(), cells.end());
-    cells.clear();
+    const auto lost = std::ranges::find_if(cells, [&](int cell) { return cell > last_kept; });
+    rollback.cells.insert(rollback.cells.end(), lost, cells.end());
+    cells.erase(lost, cells.end());
   }
   if (rollback.cells.empty()) return;
   std::ranges::sort(rollback.cells);

@@ -35,8 +35,8 @@ class Recorder {
   void add_image(std::string_view png);
   void add_notice(const std::string& text);
 
-  // That worker has died, or all have.
-  void lose_variables(std::optional<policy::Language> host);
+  // That worker has died, or all have. One that was restored keeps its cells up to `last_kept`.
+  void lose_variables(std::optional<policy::Language> host, int last_kept = -1);
   void close();
 
  private:

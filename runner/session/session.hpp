@@ -18,7 +18,7 @@ struct Cell {
   std::string code;
 };
 
-enum class Control { none, interrupt, restart };
+enum class Control { none, interrupt, restart, undo };
 
 // Acted on in this order: the control, the requirements, the cell, the input. With none of them it
 // is a poll.
@@ -31,6 +31,7 @@ struct Request {
   std::chrono::milliseconds timeout{45'000};
 
   bool has_work() const { return cell || requirements; }
+  bool needs_turn() const { return has_work() || control == Control::undo; }
 };
 
 // A set of live interpreters, wherever they run.

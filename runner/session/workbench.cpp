@@ -2,6 +2,7 @@
 
 #include "runner/refusals/worker_directory.hpp"
 #include "runner/session/blocked_reader.hpp"
+#include "runner/session/notices.hpp"
 
 namespace sandcell::runner {
 namespace {
@@ -11,6 +12,8 @@ using Phase = CellState::Phase;
 
 // Past this, a background process that prints for ever is held until the next call.
 constexpr std::size_t most_idle_output = 16U << 20U;
+// How long a cell has to heed a second interrupt.
+constexpr std::chrono::seconds last_chance{2};
 
 }  // namespace
 
@@ -31,7 +34,8 @@ Workbench::Workbench(std::shared_ptr<const SessionSetup> setup, Recorder& record
            [this](std::optional<Language> language, const std::string& cause) {
              on_death(language, cause);
            }}),
-      questions_(setup_->interpreters, workers_, packages_,
+      checkpoints_(setup_->settings->checkpoints, workers_),
+      questions_(setup_->interpreters, workers_, checkpoints_, packages_,
                  [this](std::string notice) { add_notice(std::move(notice)); }) {
   for (const std::string& notice : setup_->first_notices) transcript_.add_notice(notice);
 }
@@ -49,7 +53,8 @@ std::shared_ptr<const CellState> Workbench::run(Request request) {
 }
 
 void Workbench::advance() {
-  if (left_.requirements || packages_.lacks_configured()) return prepare();
+  if (std::exchange(left_.control, Control::none) == Control::undo) return undo();
+  if (left_.requirements || (left_.cell && packages_.lacks_configured())) return prepare();
   if (!left_.cell) return end_cell(Phase::succeeded);
   try {
     if (const auto& startup = setup_->startup; startup && !started_) {
@@ -96,6 +101,7 @@ void Workbench::submit(const Cell& cell) {
   cell_->on_submitted();
   if (!left_.cell && left_.input) give_input(std::exchange(left_.input, std::nullopt).value_or(""));
   const int number = left_.cell ? 0 : ++cells_;
+  checkpoints_.begin_cell(*host_, number, cell.code);
   worker.send(cell.language == Language::sql ? Order::run_sql : Order::run,
               std::to_string(number) + "\n" + cell.code);
   recorder_.begin_cell(number, cell, *host_);
@@ -106,8 +112,10 @@ void Workbench::end_cell(Phase phase) {
   questions_.forget();
   left_ = {};
   advice_.clear();
+  checkpoints_.on_idle();
+  last_chance_.reset();
   if (cell_) std::exchange(cell_, nullptr)->end(phase);
-  if (phase == Phase::interrupted) add_notice(interrupted_notice);
+  if (!std::exchange(forced_, false) && phase == Phase::interrupted) add_notice(interrupted_notice);
   explain_refusals();
   recorder_.end_request(phase);
   changed_();
@@ -116,24 +124,83 @@ void Workbench::end_cell(Phase phase) {
 void Workbench::give_input(const std::string& text) {
   if (left_.cell) {
     left_.input = left_.input.value_or("") + text;
-  } else if (!cell_ || cell_->phase() == Phase::preparing) {
+  } else if (!cell_ || cell_->phase() < Phase::submitted) {
     add_notice("stdin was dropped: no cell is running. Send it with the cell");
   } else if (!current_worker()->input().write(text)) {
     add_notice("stdin was dropped: the cell's input has ended, or too much is unread");
   } else {
     cell_->on_input();
+    last_chance_.reset();  // It answered the interrupts with a prompt, as a debugger does.
   }
 }
 
 void Workbench::interrupt() {
   if (!cell_) return;
   if (cell_->phase() == Phase::preparing) return end_cell(Phase::interrupted);
+  if (cell_->interrupt_requested() && !last_chance_) {
+    last_chance_.emplace().after(last_chance, [this] { force_stop(); });
+  }
   if (cell_->request_interrupt()) current_worker()->interrupt();
   questions_.interrupt();
 }
 
+std::optional<Language> Workbench::stoppable_worker() {
+  if (!cell_ || cell_->phase() < Phase::submitted) return std::nullopt;
+  const auto language = questions_.serving() ? questions_.serving() : host_;
+  return language && checkpoints_.covers(*language) ? language : std::nullopt;
+}
+
+void Workbench::force_stop() {
+  last_chance_.reset();
+  const auto language = stoppable_worker();
+  Worker* const worker = language ? workers_.find(*language) : nullptr;
+  if (worker == nullptr || worker->dying()) return;
+  forced_ = language == host_;
+  worker->kill("ignored two interrupts and was stopped");
+}
+
+void Workbench::checkpoint() {
+  if (!cell_) checkpoints_.take();
+}
+
+void Workbench::undo() {
+  const auto refuse = [this](const std::string& reason) {
+    add_notice(not_undone_notice(reason, left_.has_work()));
+    end_cell(left_.has_work() ? Phase::withheld : Phase::succeeded);
+  };
+  if (!checkpoints_.enabled()) return refuse("checkpoints is false in the settings");
+  const auto language = checkpoints_.undoable();
+  if (!language) return refuse("no cell has run since the last start or rollback");
+  host_ = language;
+  cell_->on_restoring();
+  const bool kept = checkpoints_.undo([this, refuse, cell = cell_](const auto& restored) {
+    if (cell != cell_) return;
+    if (!restored) return refuse("the checkpoint failed to wake");
+    on_restored(*restored);
+    cell_->on_restored();
+    if (cell_->interrupt_requested() && left_.has_work()) return end_cell(Phase::interrupted);
+    advance();
+  });
+  if (!kept) refuse("the state before the last cell was not kept");
+}
+
+void Workbench::on_restored(const Checkpoints::Restored& restored) {
+  add_notice(restored_notice(restored, questions_.held_sql(restored.language)));
+  if (restored.state.size() == 0) return lose_state(restored.language);
+  questions_.on_restored(restored.language, restored.state.last());
+  recorder_.lose_variables(restored.language, restored.state.last());
+}
+
+void Workbench::lose_state(std::optional<Language> language) {
+  checkpoints_.forget(language);
+  questions_.on_death(language);
+  recorder_.lose_variables(language);
+  if (!language || language == started_) started_.reset();
+}
+
 void Workbench::stop() {
   workers_.stop();
+  checkpoints_.forget(std::nullopt);
   questions_.on_death(std::nullopt);
   started_.reset();
   end_cell(Phase::abandoned);
@@ -195,7 +262,7 @@ void Workbench::on_report(Language language, Report report) {
     worker.send(Order::answer);
   } else if (report.kind == Report::Kind::question) {
     worker.output().catch_up();
-    questions_.ask(language, report.payload);
+    questions_.ask(language, left_.cell ? 0 : cells_, report.payload);
   } else if (report.kind == Report::Kind::wants_input) {
     changed_();
   } else if (cell_->over()) {
@@ -216,19 +283,31 @@ void Workbench::on_cell_over(Worker& worker) {
 }
 
 void Workbench::on_death(std::optional<Language> language, const std::string& cause) {
-  std::string notice = "worker died: " + cause;
-  if (language) {
-    const std::string name = policy::name_of(*language);
-    notice = "worker died: " + name + " " + cause + ". The next cell starts a fresh " + name +
-             ", without the variables" + (questions_.held_sql(*language) ? " or SQL tables" : "");
-  }
-  add_notice(std::move(notice));
-  death_ = true;
-  questions_.on_death(language);
-  if (!language || language == started_) started_.reset();
   const bool was_running = cell_ && language == host_ && cell_->phase() != Phase::preparing;
-  if (!language || was_running) end_cell(Phase::died);
-  recorder_.lose_variables(language);
+  const bool forced = was_running && forced_;
+  const Phase ending = forced ? Phase::interrupted : Phase::died;
+  std::string notice = forced ? "interrupted: " : "worker died: ";
+  notice += language ? policy::name_of(*language) + " " + cause : cause;
+  death_ = death_ || !forced;
+
+  // The cell ends once the copy is awake, so that its result tells the whole story.
+  const auto on_woken = [this, ending, cell = was_running ? cell_ : nullptr](const auto& restored) {
+    if (!restored) return;  // It died in turn, which came here first.
+    on_restored(*restored);
+    if (cell && cell == cell_) end_cell(ending);
+  };
+  if (language && checkpoints_.restore(*language, on_woken)) {
+    add_notice(std::move(notice));
+    if (!was_running) return;
+    questions_.forget();
+    packages_.cancel();
+    left_ = {};
+    return cell_->on_restoring();
+  }
+  if (language) notice += fresh_start_clause(*language, questions_.held_sql(*language));
+  add_notice(std::move(notice));
+  if (!language || was_running) end_cell(ending);
+  lose_state(language);
 }
 
 }  // namespace sandcell::runner

@@ -9,6 +9,7 @@
 #include "runner/output/transcript.hpp"
 #include "runner/refusals/refusals.hpp"
 #include "runner/session/cell_state.hpp"
+#include "runner/session/checkpoints.hpp"
 #include "runner/session/questions.hpp"
 #include "runner/session/recorder.hpp"
 #include "runner/session/session.hpp"
@@ -17,10 +18,9 @@
 
 namespace sandcell::runner {
 
-inline constexpr const char* interrupted_notice = "interrupted: variables are kept";
-
-// Takes one request at a time through its steps (requirements, start-up code, the cell) and keeps
-// the output so far. It never waits: it acts at once and calls `changed` when the state moves.
+// Takes one request at a time through its steps (undo, requirements, start-up code, the cell) and
+// keeps the output so far. It never waits: it acts at once and calls `changed` when the state
+// moves.
 class Workbench {
  public:
   // Throws if the session's storage cannot be made. The recorder must outlive this.
@@ -37,6 +37,11 @@ class Workbench {
 
   void give_input(const std::string& text);
   void interrupt();
+  // The worker that a second interrupt would kill, if its checkpoint makes that safe.
+  std::optional<policy::Language> stoppable_worker();
+
+  // Saves the state now, unless a cell is running.
+  void checkpoint();
 
   // Kills every process. Temporary files and requirements stay.
   void stop();
@@ -56,6 +61,7 @@ class Workbench {
 
  private:
   void advance();
+  void undo();
   void prepare();
   void on_prepared(bool announce, const std::string& conflicts);
   void submit(const Cell& cell);
@@ -69,6 +75,9 @@ class Workbench {
   void on_report(policy::Language language, Report report);
   void on_cell_over(Worker& worker);
   void on_death(std::optional<policy::Language> language, const std::string& cause);
+  void force_stop();
+  void on_restored(const Checkpoints::Restored& restored);
+  void lose_state(std::optional<policy::Language> language);
 
   std::shared_ptr<const SessionSetup> setup_;
   Recorder& recorder_;
@@ -78,6 +87,7 @@ class Workbench {
   Refusals refusals_;
   Packages packages_;
   Workers workers_;
+  Checkpoints checkpoints_;
   Questions questions_;
 
   std::shared_ptr<CellState> cell_;
@@ -88,6 +98,8 @@ class Workbench {
   int cells_ = 0;
   std::uint64_t cell_began_ = 0;
   std::size_t idle_output_ = 0;
+  std::optional<os::Timer> last_chance_;
+  bool forced_ = false;  // The cell's worker was killed for ignoring interrupts.
   bool death_ = false;
 };
 

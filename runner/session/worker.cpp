@@ -9,6 +9,7 @@
 #include <cstring>
 
 #include "runner/sandbox/limits/breach.hpp"
+#include "runner/wire/channel.hpp"
 
 namespace sandcell::runner {
 namespace {
@@ -24,19 +25,20 @@ bool ends_cell(Report::Kind kind) {
 
 }  // namespace
 
-Worker::Worker(Sandbox& sandbox, Command command, Events events)
-    : Worker(sandbox, std::move(command), std::move(events), os::make_pipe(),
-             os::make_socket_pair(SOCK_STREAM)) {}
+Worker::Worker(Sandbox& sandbox, const Start& start, Events events)
+    : Worker(sandbox, start, std::move(events), os::make_pipe(), os::make_socket_pair(SOCK_STREAM),
+             os::make_socket_pair(SOCK_SEQPACKET)) {}
 
-Worker::Worker(Sandbox& sandbox, Command command, Events events, os::Pipe output,
-               std::pair<os::Fd, os::Fd> control)
+Worker::Worker(Sandbox& sandbox, const Start& start, Events events, os::Pipe output,
+               std::pair<os::Fd, os::Fd> control, std::pair<os::Fd, os::Fd> line)
     : sandbox_(sandbox),
       reported_(std::move(events.reported)),
       output_(std::move(output.read), std::move(events.printed)),
-      control_(std::move(control.first)) {
-  command.descriptors = {input_.read_end(), output.write.get(), output.write.get(),
-                         control.second.get()};
-  job_ = sandbox_.spawn(command);
+      control_(std::move(control.first)),
+      line_(std::move(line.first)) {
+  job_ = start({input_.read_end(), output.write.get(), output.write.get(), control.second.get(),
+                line.second.get()});
+  os::set_nonblocking(line_.get());
   os::set_nonblocking(control_.fd());
   control_.while_readable([this] { read_reports(); });
 }
@@ -54,6 +56,11 @@ void Worker::send(Order order, std::string_view payload) {
 void Worker::request(Order order, std::string_view payload, Answered answered) {
   unanswered_.push_back(std::move(answered));
   send(order, payload);
+}
+
+bool Worker::pass(int descriptor) {
+  return wire::Packet(wire::Descriptors{}, {descriptor}).send(line_.get()) ==
+         wire::Packet::Outcome::sent;
 }
 
 void Worker::interrupt() { sandbox_.signal(job_, SIGINT); }

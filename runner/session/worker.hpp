@@ -25,7 +25,10 @@ class Worker {
     std::function<void(Report)> reported;  // May throw BadFrame, which kills the worker.
   };
 
-  Worker(Sandbox& sandbox, Command command, Events events);
+  // Starts the process, or wakes it, with these descriptors.
+  using Start = std::function<JobId(const std::vector<int>& descriptors)>;
+
+  Worker(Sandbox& sandbox, const Start& start, Events events);
 
   JobId job() const { return job_; }
   InputPipe& input() { return input_; }
@@ -40,6 +43,9 @@ class Worker {
   void request(Order order, std::string_view payload, Answered answered);
   std::deque<Answered> take_unanswered() { return std::exchange(unanswered_, {}); }
 
+  // For the next order that takes one. False if the worker does not collect them.
+  [[nodiscard]] bool pass(int descriptor);
+
   // Until then it may not be ready for a signal.
   bool has_spoken() const { return started_; }
 
@@ -51,8 +57,8 @@ class Worker {
   std::string describe(const Exit& exit) const;
 
  private:
-  Worker(Sandbox& sandbox, Command command, Events events, os::Pipe output,
-         std::pair<os::Fd, os::Fd> control);
+  Worker(Sandbox& sandbox, const Start& start, Events events, os::Pipe output,
+         std::pair<os::Fd, os::Fd> control, std::pair<os::Fd, os::Fd> line);
   void read_reports();
   void on_report(Report report);
   void end_cell(Report::Kind kind);
@@ -64,6 +70,7 @@ class Worker {
   OutputPipe output_;
   os::Watch control_;
   os::Outbox orders_{control_};
+  os::Fd line_;
   FrameReader reports_;
   std::deque<Answered> unanswered_;
   os::Timer exit_grace_;

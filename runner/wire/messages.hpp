@@ -96,6 +96,22 @@ struct SocketMade {
   bool operator==(const SocketMade&) const = default;
 };
 
-using Message = std::variant<Setup, Spawn, Signal, Ready, JobEnded, MakeSocket, SocketMade>;
+// Makes a job of an orphan that has come to the guest.
+struct Adopt {
+  std::uint32_t job = 0;
+  std::uint32_t pid = 0;
+
+  static auto fields(auto& self) { return std::tie(self.job, self.pid); }
+  bool operator==(const Adopt&) const = default;
+};
+
+// To a worker or its copy, which want only what it carries.
+struct Descriptors {
+  static auto fields(auto& /*self*/) { return std::tie(); }
+  bool operator==(const Descriptors&) const = default;
+};
+
+using Message =
+    std::variant<Setup, Spawn, Signal, Ready, JobEnded, MakeSocket, SocketMade, Adopt, Descriptors>;
 
 }  // namespace sandcell::wire

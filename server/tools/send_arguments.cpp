@@ -42,10 +42,12 @@ void parse_control(const std::string& control, SendArguments& parsed) {
     parsed.request.control = runner::Control::interrupt;
   } else if (control == "restart") {
     parsed.request.control = runner::Control::restart;
+  } else if (control == "undo") {
+    parsed.request.control = runner::Control::undo;
   } else if (control == "close") {
     parsed.close = true;
   } else if (!control.empty()) {
-    refuse(R"(control must be "interrupt", "restart" or "close")");
+    refuse(R"(control must be "interrupt", "restart", "undo" or "close")");
   }
 }
 

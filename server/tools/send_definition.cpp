@@ -36,6 +36,17 @@ const char* describe_cell(policy::Language language) {
   return "DuckDB statements. They can query CSV and Parquet files, and data frames by name.";
 }
 
+Json control_property(bool with_undo) {
+  Json control = property(
+      "string",
+      std::string("Goes before any cell. interrupt keeps variables, restart drops them, ") +
+          (with_undo ? "undo takes back what the last cell did to them, " : "") +
+          "close ends the session.");
+  control["enum"] = with_undo ? Json{"interrupt", "restart", "undo", "close"}
+                              : Json{"interrupt", "restart", "close"};
+  return control;
+}
+
 void customise(Json& properties, const policy::ToolSettings& tool) {
   for (const auto& [name, parameter] : tool.parameters) {
     if (!parameter.enabled) properties.erase(name);
@@ -52,13 +63,10 @@ Json input_schema(const Launch& launch) {
       {"stdin", property("string",
                          "Exact input for the cell, sent with it or later. End lines with \\n; "
                          "a final \\u0004 ends the input.")},
-      {"control", property("string",
-                           "Goes before any cell. interrupt keeps variables, restart drops them, "
-                           "close ends the session.")},
+      {"control", control_property(launch.settings.checkpoints)},
       {"session", property("string", "Name of a separate sandbox, for work side by side.")},
   };
   properties["timeout_ms"]["minimum"] = 0;
-  properties["control"]["enum"] = {"interrupt", "restart", "close"};
   for (const auto language : launch.interpreters.available()) {
     properties[policy::key_of(language)] = property("string", describe_cell(language));
   }

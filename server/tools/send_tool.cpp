@@ -74,6 +74,8 @@ void choose_session(Tenant& tenant, const SendArguments& arguments, const Permis
   } else if (named) {
     choice.preface.is_error = true;
     if (choice.preface.parts.empty()) tell("is not live");
+  } else if (request.control == runner::Control::undo) {
+    choice.preface.add_notice("not undone: no cell has run");
   } else {
     choice.preface.add_notice(request.input ? "idle: stdin was dropped" : "idle");
   }

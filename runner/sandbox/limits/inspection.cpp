@@ -21,14 +21,18 @@ std::uint32_t heaviest(const Inspection& inspection, const std::vector<Resident>
   return std::ranges::max_element(totals, {}, [](const auto& job) { return job.second; })->first;
 }
 
-// The kernel does not say whom it killed. If no job is dying, it was somebody's child.
+// The kernel does not say whom it killed. A spare may be dying for reasons of ours, so it comes
+// second. If no job is dying, it was somebody's child.
 std::uint32_t killed_by_kernel(const Inspection& inspection,
                                const std::vector<Resident>& residents) {
+  std::uint32_t victim = inspection.active_job;
   for (const auto& [job, streams] : inspection.jobs) {
     const auto first = std::ranges::find(residents, job, &Resident::job);
-    if (first == residents.end() || first->dying) return job;
+    if (first != residents.end() && !first->dying) continue;
+    if (!inspection.spares.contains(job)) return job;
+    victim = job;
   }
-  return inspection.active_job;
+  return victim;
 }
 
 std::uint32_t find_offender(const Inspection& inspection, const Findings& findings,
@@ -40,15 +44,19 @@ std::uint32_t find_offender(const Inspection& inspection, const Findings& findin
                     limit - std::min(limit, findings.processes));
   }
   if (inspection.hit) return killed_by_kernel(inspection, residents);
-  return heaviest(inspection, residents, &Resident::memory, shared.bytes());
+  std::vector<Resident> working = residents;
+  std::erase_if(working,
+                [&](const Resident& each) { return inspection.spares.contains(each.job); });
+  return heaviest(inspection, working, &Resident::memory, shared.bytes());
 }
 
 // Goes on until they are gone, since they may fork meanwhile. False if some outlast our patience.
 bool evict(const Inspection& inspection, std::uint32_t offender, std::vector<Resident> residents) {
+  const bool with_strays = !inspection.spares.contains(offender);
   const auto deadline = std::chrono::steady_clock::now() + time_to_die;
   while (true) {
     std::erase_if(residents, [&](const Resident& resident) {
-      return resident.job != offender && resident.job != no_job;
+      return resident.job != offender && (resident.job != no_job || !with_strays);
     });
     if (residents.empty()) return true;
     for (const Resident& resident : residents) kill(resident.pid, SIGKILL);
@@ -74,12 +82,30 @@ Findings measure(const Inspection& inspection, std::vector<Resident>& residents,
   if (findings.breach) return findings;
   if (inspection.counts_processes && findings.processes > inspection.limits.processes) {
     findings.breach = Limit::processes;
-  } else if (inspection.measures_memory) {
+  } else if (inspection.watches_memory()) {
     const std::uint64_t limit = inspection.limits.memory.value_or(0);
-    findings.memory = measure_memory(residents, shared, limit);
-    if (findings.memory > limit) findings.breach = Limit::memory;
+    findings.memory =
+        measure_memory(residents, shared, inspection.spares.empty() ? limit : crowded_at(limit));
+    if (inspection.measures_memory && findings.memory > limit) findings.breach = Limit::memory;
   }
   return findings;
+}
+
+// Drops spares, oldest first, for as long as memory is short and they hold enough of it to matter.
+Findings measure_after_relief(const Inspection& inspection, std::vector<Resident>& residents,
+                              const SharedMemory& shared) {
+  const std::uint64_t limit = inspection.limits.memory.value_or(0);
+  for (auto spare = inspection.spares.begin();; ++spare) {
+    std::vector<Resident> census = residents = take_census(inspection.guest);
+    const Findings findings = measure(inspection, residents, shared);
+    if (spare == inspection.spares.end() || findings.memory <= crowded_at(limit)) return findings;
+    assign_jobs(census, inspection.jobs);
+    if (!are_a_burden(inspection.spares, census,
+                      findings.memory - std::min(findings.memory, shared.bytes()), limit)) {
+      return findings;
+    }
+    evict(inspection, spare->first, std::move(census));
+  }
 }
 
 }  // namespace
@@ -88,17 +114,19 @@ Findings inspect(const Inspection& inspection) {
   const SharedMemory shared(inspection.guest.pid, inspection.memory_paths);
   if (!is_alive(inspection.guest))
     return {.breach = inspection.hit, .offender = inspection.active_job};
-  auto residents = take_census(inspection.guest);
-  Findings findings = measure(inspection, residents, shared);
+  std::vector<Resident> residents;
+  Findings findings = measure_after_relief(inspection, residents, shared);
   if (findings.breach == Limit::memory && !inspection.hit && residents.size() > 1) {
     // Shares of a page add up to more than the page if its holders end while they are counted.
-    residents = take_census(inspection.guest);
-    findings = measure(inspection, residents, shared);
+    findings = measure_after_relief(inspection, residents, shared);
   }
   if (!findings.breach) return findings;
 
   assign_jobs(residents, inspection.jobs);
   findings.offender = find_offender(inspection, findings, residents, shared);
+  if (findings.breach == Limit::memory && inspection.spares.contains(findings.offender)) {
+    return {.memory = inspection.limits.memory.value_or(0), .processes = findings.processes};
+  }
   findings.beyond_repair = !evict(inspection, findings.offender, std::move(residents)) ||
                            (findings.breach == Limit::memory &&
                             !make_room(shared, inspection.limits.memory.value_or(0)));

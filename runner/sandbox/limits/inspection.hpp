@@ -7,6 +7,7 @@
 
 #include "runner/sandbox/limits/breach.hpp"
 #include "runner/sandbox/limits/census.hpp"
+#include "runner/sandbox/limits/spares.hpp"
 
 namespace sandcell::runner {
 
@@ -14,12 +15,16 @@ namespace sandcell::runner {
 struct Inspection {
   GuestId guest;
   JobStreams jobs;
+  Spares spares;                      // They are among the jobs.
   std::uint32_t active_job = no_job;  // Answers for whatever no job can be shown to own.
   policy::Limits limits;
   std::vector<std::filesystem::path> memory_paths;
   bool measures_memory = false;
   bool counts_processes = false;
   std::optional<Limit> hit;  // As a cgroup has reported.
+
+  // A cgroup holds the limit, but cannot tell when a spare has become a burden.
+  bool watches_memory() const { return measures_memory || (limits.memory && !spares.empty()); }
 };
 
 struct Findings {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "os/loop/loop.hpp"
+#include "runner/sandbox/limits/spares.hpp"
 
 namespace sandcell::runner {
 namespace {
@@ -14,6 +15,8 @@ using std::chrono::milliseconds;
 constexpr milliseconds shortest_pause{10};
 constexpr milliseconds longest_pause{600};
 constexpr milliseconds pause_between_counts{150};
+constexpr std::uint64_t room_for_spare =
+    8;  // It takes two processes, and leaves some for the cells.
 constexpr std::uint64_t fastest_growth = 4U << 20U;  // Bytes a millisecond.
 
 std::uint64_t headroom(std::optional<std::uint64_t> limit, std::uint64_t used) {
@@ -59,15 +62,37 @@ void Limiter::stop() {
 }
 
 void Limiter::add_job(std::uint32_t job, const std::vector<int>& descriptors) {
+  if (const auto spare = next_.spares.extract(job)) withdraw_from_kernel(spare.mapped());
+  note_streams(job, descriptors);
+  activate(job);
+}
+
+void Limiter::add_spare(std::uint32_t job, pid_t pid, int stream) {
+  offer_to_kernel(pid, kernel_.holds(Limit::memory));
+  note_streams(job, {stream});
+  next_.spares.emplace(job, pid);
+  // The visit that is due may have been planned for a sandbox whose memory needed no watching.
+  if (next_.watches_memory() && !next_.measures_memory && !inspecting_) begin_inspection();
+}
+
+// Making a copy must not be what takes a session over its limit.
+bool Limiter::has_room_for_spare() const {
+  if (!next_.limits.processes) return true;
+  std::uint64_t threads = room_for_spare;
+  for (const Resident& resident : take_census(next_.guest)) threads += resident.threads;
+  return threads <= next_.limits.processes;
+}
+
+void Limiter::note_streams(std::uint32_t job, const std::vector<int>& descriptors) {
   auto& streams = next_.jobs[job];
   for (const int descriptor : descriptors) {
     struct stat file{};
     if (fstat(descriptor, &file) == 0) streams.insert({file.st_dev, file.st_ino});
   }
-  activate(job);
 }
 
 void Limiter::remove_job(std::uint32_t job) {
+  next_.spares.erase(job);
   next_.jobs.erase(job);
   charges_.erase(job);
 }
@@ -92,11 +117,11 @@ bool Limiter::has_cause() {
 }
 
 void Limiter::visit() {
-  visit_due_ = false;
+  visit_due_ = os::Clock::time_point::max();
   if (stopped_ || inspecting_) return;
   const std::uint64_t growth =
-      next_.measures_memory ? rise(allocated_at_last_, patrol_->bytes_ever_allocated()) : 0;
-  if (has_cause() || growth > headroom(next_.limits.memory, last_.memory) / 2) {
+      next_.watches_memory() ? rise(allocated_at_last_, patrol_->bytes_ever_allocated()) : 0;
+  if (has_cause() || growth > memory_left(0) / 2) {
     return begin_inspection();
   }
   schedule_visit(growth);
@@ -104,23 +129,30 @@ void Limiter::visit() {
 
 // Soon enough that the memory that is left cannot have been used up.
 void Limiter::schedule_visit(std::uint64_t growth) {
-  if (std::exchange(visit_due_, true)) return;
   milliseconds pause = next_.counts_processes ? pause_between_counts : longest_pause;
-  if (next_.measures_memory) {
-    const milliseconds to_fill(headroom(next_.limits.memory, last_.memory + growth) /
-                               fastest_growth);
+  if (next_.watches_memory()) {
+    const milliseconds to_fill(memory_left(growth) / fastest_growth);
     pause = std::clamp(to_fill, shortest_pause, pause);
   }
-  patrol_->schedule(pause, [weak = weak_from_this()] {
-    if (const auto self = weak.lock()) self->visit();
+  const auto due = os::Clock::now() + pause;
+  if (visit_due_ <= due) return;
+  visit_due_ = due;
+  patrol_->schedule(pause, [weak = weak_from_this(), due] {
+    if (const auto self = weak.lock(); self && self->visit_due_ == due) self->visit();
   });
+}
+
+// Until something has to go, which is a spare if they hold enough.
+std::uint64_t Limiter::memory_left(std::uint64_t growth) const {
+  const std::uint64_t limit = next_.limits.memory.value_or(0);
+  return headroom(next_.spares.empty() ? limit : crowded_at(limit), last_.memory + growth);
 }
 
 void Limiter::begin_inspection() {
   inspecting_ = true;
   has_cause();
   if (next_.counts_processes) pid_at_last_ = patrol_->last_pid();
-  if (next_.measures_memory) allocated_at_last_ = patrol_->bytes_ever_allocated();
+  if (next_.watches_memory()) allocated_at_last_ = patrol_->bytes_ever_allocated();
   const auto findings = std::make_shared<Findings>();
   os::off_thread([inspection = next_, findings] { *findings = try_to_inspect(inspection); },
                  [weak = weak_from_this(), findings, waiters = std::exchange(waiting_, {})] {

@@ -30,6 +30,9 @@ class Limiter : public std::enable_shared_from_this<Limiter> {
   void stop();
 
   void add_job(std::uint32_t job, const std::vector<int>& descriptors);
+  // See Sandbox. Adding a spare again, as a job, makes it an ordinary one.
+  void add_spare(std::uint32_t job, pid_t pid, int stream);
+  bool has_room_for_spare() const;
   void activate(std::uint32_t job) { next_.active_job = job; }
   void remove_job(std::uint32_t job);
 
@@ -42,9 +45,11 @@ class Limiter : public std::enable_shared_from_this<Limiter> {
   const std::string& fresh_breach() const { return fresh_breach_; }
 
  private:
+  void note_streams(std::uint32_t job, const std::vector<int>& descriptors);
   bool has_cause();
   void visit();
   void schedule_visit(std::uint64_t growth = 0);
+  std::uint64_t memory_left(std::uint64_t growth) const;
   void begin_inspection();
   void end_inspection(const Findings& findings, const std::vector<std::function<void()>>& waiters);
 
@@ -59,7 +64,7 @@ class Limiter : public std::enable_shared_from_this<Limiter> {
   std::string fresh_breach_;  // What the last inspection found.
   std::vector<std::function<void()>> waiting_;
   bool inspecting_ = false;
-  bool visit_due_ = false;
+  os::Clock::time_point visit_due_ = os::Clock::time_point::max();
   bool stopped_ = false;
 };
 

@@ -112,7 +112,7 @@ TEST_CASE("a network mapping fills in the proxy's settings") {
 }
 
 TEST_CASE("asking for a feature that this version lacks is recorded") {
-  const std::string assignment = GENERATE("checkpoints=true", "placements.here={}");
+  const std::string assignment = "placements.here={}";
   INFO(assignment);
   CHECK(with({assignment}).unsupported.size() == 1);
 }

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "os/loop/watch.hpp"
+#include "runner/session/history.hpp"
+#include "runner/session/workers.hpp"
+
+namespace sandcell::runner {
+
+// Decides when a worker is copied, which copies are kept, and which one takes its place.
+class Checkpoints {
+ public:
+  // What became of a worker.
+  struct Restored {
+    policy::Language language;
+    History state;              // The cells that it has now.
+    std::string lost;           // Names the ones that it had besides.
+    std::string remarks;        // Its own words on what did not survive.
+    bool peer_went_on = false;  // The other worker keeps what those cells may have assigned there.
+  };
+  // Gets nothing if the copy did not wake. Not called once the workers have been stopped.
+  using Done = std::function<void(const std::optional<Restored>&)>;
+
+  Checkpoints(bool enabled, Workers& workers) : enabled_(enabled), workers_(workers) {}
+
+  bool enabled() const { return enabled_; }
+
+  // The cell runs in `host`. It may also reach into the other worker.
+  void begin_cell(policy::Language host, int number, std::string_view code);
+  void reach(policy::Language peer);
+
+  // No cell runs any more.
+  void on_idle();
+  // Copies each worker that has changed since it was last copied. No cell may be running.
+  void take();
+
+  // Whether the worker's death would leave something to go on from, or nothing to lose.
+  bool covers(policy::Language language);
+
+  // The worker has died. Returns false, and never calls back, if there is no copy.
+  bool restore(policy::Language language, Done done);
+
+  // Where the last cell ran, unless it has been rolled back already.
+  std::optional<policy::Language> undoable() const;
+
+  // Returns false, and never calls back, if the state before the last cell was not kept.
+  bool undo(Done done);
+
+  // That worker's state is gone for good, or every worker's.
+  void forget(std::optional<policy::Language> language);
+
+ private:
+  struct Checkpoint {
+    History history;
+    std::shared_ptr<PausedCopy> copy;
+  };
+  struct Lineage {
+    History history;
+    std::vector<Checkpoint> checkpoints;  // Oldest first.
+  };
+  struct LastCell {
+    policy::Language host;
+    int number = 0;
+    std::string opening;
+    History before;
+    bool reached_peer = false;
+
+    // Then a fresh worker, with the start-up code, is the state before it.
+    bool was_first() const { return before.last() <= 0; }
+  };
+
+  void take(policy::Language language);
+  Restored describe_return(policy::Language language, const History& state);
+  void prune(policy::Language language);
+  void wake(policy::Language language, const Checkpoint& checkpoint, Done done);
+
+  bool enabled_;
+  Workers& workers_;
+  std::map<policy::Language, Lineage> lineages_;
+  std::optional<LastCell> last_;
+  std::optional<os::Clock::time_point> cell_began_;
+  os::Clock::duration unsaved_work_{};
+  os::Timer timer_;
+};
+
+}  // namespace sandcell::runner
