@@ -27,13 +27,13 @@ std::vector<std::string> find_module(const std::string& module, const fs::path& 
   return {};
 }
 
-// Any word of a command may be its script. A bare first word is looked up in PATH instead.
+// Any word but a flag may be the script. A bare first word is looked up in PATH instead.
 // Each is spelled out in full, or under `workspaces: per_token` it would name an agent's own file.
 std::vector<std::string> pin_scripts(std::vector<std::string>& command, const fs::path& workspace) {
   std::vector<std::string> files;
   for (std::string& word : command) {
     if (&word == &command.front() && word.find('/') == std::string::npos) continue;
-    if (!is_file(workspace / word)) continue;
+    if (word.starts_with('-') || !is_file(workspace / word)) continue;
     word = workspace / word;
     files.push_back(word);
   }
