@@ -13,6 +13,8 @@ enum class Letter : char {
   sql_cell = 'S',
   libraries = 'L',
   peer_request = 'R',
+  copy = 'K',
+  wake = 'U',
   answer = 'A',
   question = 'Q',
   began = 'B',

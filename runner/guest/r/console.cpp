@@ -53,8 +53,9 @@ bool run_sql(std::string_view frame_payload) {
 }
 
 void take_order() {
-  const Frame order =
-      receive({Letter::cell, Letter::sql_cell, Letter::libraries, Letter::peer_request});
+  const Frame order = receive(
+      {Letter::cell, Letter::sql_cell, Letter::libraries, Letter::peer_request, Letter::copy});
+  if (order.letter == Letter::copy) return send(Letter::answer);
   if (order.letter == Letter::libraries) return serve_libraries(order.payload);
   if (order.letter == Letter::peer_request) return serve_peer(order.payload);
   begin_cell();

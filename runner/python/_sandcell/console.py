@@ -152,6 +152,7 @@ def serve_peer(payload: bytes) -> None:
 
 # What the server may ask for, by frame letter.
 handlers = {b"C": run_python, b"S": run_sql, b"L": use_libraries, b"R": serve_peer}
+handlers[b"K"] = lambda payload: channel.send(b"A")
 
 
 def serve() -> None:
