@@ -47,8 +47,7 @@ package_tarball() {
     --owner 0 --group 0 --numeric-owner --transform "s,^,$name/," bin lib share
 }
 
-dev_package() {
-  (($# == 0)) || usage_error "package takes no arguments"
+make_packages() {
   need_packages scripts/packages/package.txt
   need_venv "$cache/package-venv" packaging/requirements.txt
   build release sandcell sandcell-guest manual
@@ -68,6 +67,11 @@ dev_package() {
     say "Making no Debian package, because there is no dpkg-deb"
   fi
   ls -1 dist/sandcell[-_]*
+}
+
+dev_package() {
+  (($# == 0)) || usage_error "package takes no arguments"
+  make_packages
 }
 
 # install_clean_root DIRECTORY SUITE
@@ -91,6 +95,6 @@ need_heavy_tools() {
   suite=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
   need_packages scripts/packages/heavy.txt
   provide "$cache/clean-root" "$suite" install_clean_root "$cache/clean-root" "$suite"
-  dev_package
+  make_packages
   export SANDCELL_TEST_CLEAN_ROOT=$cache/clean-root/root SANDCELL_TEST_DIST=$PWD/dist
 }

@@ -16,6 +16,8 @@ def complete(machine, *words):
 def test_the_version_comes_from_one_file(machine, client):
     assert machine.cli("--version").stdout == f"sandcell {VERSION}\n"
     assert client.server["serverInfo"]["version"] == VERSION
+    # R reads a package's version from nowhere else, so there it is repeated.
+    assert f"\nVersion: {VERSION}\n" in (REPOSITORY / "packaging/r/DESCRIPTION").read_text()
 
 
 def test_the_manual_and_the_completions_have_all_that_the_help_has(machine):

@@ -1,6 +1,7 @@
 """Builds and installs sandcell as a user does, under a machine's HOME."""
 
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -14,8 +15,9 @@ VERSION = (REPOSITORY / "VERSION").read_text().strip()
 # Long enough to compile everything on one core, should ccache have lost its objects.
 HEAVY = [pytest.mark.full, pytest.mark.heavy, pytest.mark.timeout(3600)]
 
-# How this machine reaches its package index, and what ./dev keeps between runs.
-_PASSED_ON = ("PIP_", "SSL_CERT_", "UV_INDEX", "UV_DEFAULT_INDEX", "CCACHE_", "SANDCELL_DEV_CACHE")
+# How this machine reaches its package index, and what ccache hashes or needs.
+_INDEX = r"PIP_.*|SSL_CERT_.*|UV_.*INDEX.*|(?i:.*_proxy)"
+_PASSED_ON = re.compile(f"{_INDEX}|CCACHE_.*|CI|LANG|LC_.*|SANDCELL_DEV_CACHE")
 
 
 def prepared(variable: str) -> Path:
@@ -31,11 +33,8 @@ def package(ending: str) -> Path:
 
 def run(machine: Machine, *command: object, cwd: Path | None = None) -> str:
     """Run an installer, which must succeed. It compiles as ./dev does, so that ccache answers."""
-    passed_on = {
-        name: value
-        for name, value in os.environ.items()
-        if name.startswith(_PASSED_ON) or name.lower().endswith("_proxy") or name == "CI"
-    }
+    own = {name: value for name, value in machine.env.items() if name != "LANG"}
+    passed_on = {name: value for name, value in os.environ.items() if _PASSED_ON.fullmatch(name)}
     like_the_preset = {
         "CCACHE_BASEDIR": str(machine.root),
         "CCACHE_NOHASHDIR": "1",
@@ -47,7 +46,7 @@ def run(machine: Machine, *command: object, cwd: Path | None = None) -> str:
     result = subprocess.run(
         [*map(str, command)],
         cwd=cwd or machine.project,
-        env=machine.env | passed_on | like_the_preset,
+        env=own | passed_on | like_the_preset,
         stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,
