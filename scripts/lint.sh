@@ -11,7 +11,7 @@ lint_clang-format() { on_sources '*.[ch]pp' clang-format-19 --dry-run --Werror; 
 lint_ruff() { "$venv/bin/ruff" check --quiet && "$venv/bin/ruff" format --quiet --diff; }
 
 lint_shellcheck() {
-  shellcheck --external-sources --check-sourced dev .ci/run \
+  shellcheck --external-sources --check-sourced dev .ci/run scripts/flaky.sh \
     packaging/completions/*.bash test/e2e/packaging/*.sh
 }
 

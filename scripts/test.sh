@@ -7,6 +7,10 @@ in_parallel=(--numprocesses "$(($(nproc) < 8 ? $(nproc) + 1 : 8))" --dist workst
 # The end-to-end tests that work the server's own code hardest, for the sanitizers.
 sanitized_slice=(test/e2e/protocol test/e2e/send)
 
+# Only CI runs a failed test again.
+pytest=("$venv/bin/pytest")
+if [[ ${CI:-} == true ]]; then pytest=(scripts/flaky.sh "${pytest[@]}"); fi
+
 need_test_tools() {
   need_packages scripts/packages/{build,run,test}.txt
   need_test_venv
@@ -20,7 +24,7 @@ run_tests() {
   say "Unit tests"
   build/unit-tests
   say "End-to-end tests"
-  "$venv/bin/pytest" "${in_parallel[@]}" "$@"
+  "${pytest[@]}" "${in_parallel[@]}" "$@"
 }
 
 # Root passes permission checks that users fail. The tests run in a copy, because the clone may be
@@ -39,7 +43,7 @@ repeat_as_ordinary_user() (
     env -i HOME="$scratch/home" PATH=/usr/local/bin:/usr/bin:/bin LANG=C.UTF-8
     SANDCELL_BIN="$PWD/build/sandcell" SANDCELL_TEST_NPM="$SANDCELL_TEST_NPM")
   "${as_nobody[@]}" build/unit-tests
-  "${as_nobody[@]}" "$venv/bin/pytest" "${in_parallel[@]}" -m 'not full' --basetemp "$scratch/tmp"
+  "${as_nobody[@]}" "${pytest[@]}" "${in_parallel[@]}" -m 'not full' --basetemp "$scratch/tmp"
 )
 
 test_sanitized() {
@@ -55,23 +59,27 @@ test_sanitized() {
   say "Unit tests under ASan and UBSan"
   build-sanitize/unit-tests
   say "End-to-end tests under ASan and UBSan"
-  SANDCELL_BIN=$stage/sandcell "$venv/bin/pytest" "${in_parallel[@]}" \
+  SANDCELL_BIN=$stage/sandcell "${pytest[@]}" "${in_parallel[@]}" \
     -m 'not full and not memory' "${sanitized_slice[@]}"
 }
 
 dev_test() {
-  if [[ ${1:-} =~ ^--(full|sanitize)$ ]] && (($# > 1)); then
+  if [[ ${1:-} =~ ^--(full|ci|sanitize)$ ]] && (($# > 1)); then
     usage_error "test $1 takes no further arguments"
   fi
   need_test_tools
   case ${1:-} in
     '') run_tests -m 'not full' ;;
-    --full)
+    --full | --ci)
       need_conda_interpreters
       need_clients
       need_full_packages
-      need_heavy_tools
-      run_tests
+      if [[ $1 == --full ]]; then
+        need_heavy_tools
+        run_tests
+      else
+        run_tests -m 'not heavy'
+      fi
       if ((EUID == 0)); then repeat_as_ordinary_user; fi
       ;;
     --sanitize) test_sanitized ;;

@@ -266,6 +266,7 @@ def test_files_in_the_workspace_do_not_steer_the_resolver(machine, index):
 
 
 @pytest.mark.full
+@pytest.mark.heavy
 def test_one_session_prepares_real_packages_from_an_empty_cache(machine):
     settings = (
         "PIP_",
