@@ -125,6 +125,18 @@ prepare_for_drawing <- function(device, starts_page) {
   if (lost_directory || !identical(device$options, size_from_options())) reopen(device)
 }
 
+# In a copy that has woken. The files of its pages have been the old worker's since the fork.
+resume_plots <- function() {
+  runtime$worker_pid <- Sys.getpid()
+  for (device in runtime$devices) {
+    directory <- normalizePath(dirname(device$path), mustWork = FALSE)
+    pages <- list.files(directory, all.files = TRUE)
+    prefix <- sub("[0-9]+[.]png$", "", basename(device$path))
+    unlink(file.path(directory, pages[startsWith(pages, prefix)]), expand = FALSE)
+    .Call(c_recreate_file, charToRaw(file.path(directory, basename(device$path))))
+  }
+}
+
 show_finished_plots <- function() {
   housekeeping(send_finished_pages())
 }

@@ -70,11 +70,15 @@ void load_api() {
   LOOK_UP(Rf_asInteger);
   LOOK_UP(Rf_xlength);
   LOOK_UP(RAW);
+  LOOK_UP(R_ExternalPtrAddr);
   LOOK_UP(GEgetDevice);
+  LOOK_UP(removeInputHandler);
   LOOK_UP(R_NilValue);
   LOOK_UP(R_BaseEnv);
   LOOK_UP(R_interrupts_pending);
   LOOK_UP(R_interrupts_suspended);
+  LOOK_UP(R_TempDir);
+  LOOK_UP(R_InputHandlers);
   LOOK_UP(R_Outputfile);
   LOOK_UP(R_Consolefile);
   LOOK_UP(ptr_R_ReadConsole);

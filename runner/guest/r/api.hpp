@@ -21,6 +21,14 @@ struct GraphicsDevice {
   Sexp last_operation;
 };
 
+// The first members of InputHandler in R_ext/eventloop.h.
+struct InputHandler {
+  int activity;
+  int descriptor;
+  void (*handler)(void*);
+  InputHandler* next;
+};
+
 // NOLINTBEGIN(readability-identifier-naming)
 struct Api {
   int (*Rf_initialize_R)(int, char**);
@@ -53,12 +61,16 @@ struct Api {
   int (*Rf_asInteger)(Sexp);
   std::ptrdiff_t (*Rf_xlength)(Sexp);
   char* (*RAW)(Sexp);
+  void* (*R_ExternalPtrAddr)(Sexp);
   GraphicsDevice* (*GEgetDevice)(int);
+  int (*removeInputHandler)(InputHandler**, InputHandler*);
 
   Sexp* R_NilValue;
   Sexp* R_BaseEnv;
   volatile int* R_interrupts_pending;
   int* R_interrupts_suspended;
+  char** R_TempDir;
+  InputHandler** R_InputHandlers;
   std::FILE** R_Outputfile;
   std::FILE** R_Consolefile;
 

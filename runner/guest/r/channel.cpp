@@ -12,24 +12,29 @@
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
+#include <stdexcept>
 #include <utility>
 
-#include "os/fd.hpp"
 #include "runner/guest/r/api.hpp"
+#include "runner/guest/r/temp_directory.hpp"
+#include "runner/wire/channel.hpp"
 
 namespace sandcell::guest::r {
 namespace {
 
-constexpr int inherited_descriptor = 3;
+constexpr int inherited_control = 3;
+constexpr int inherited_line = 4;
 constexpr int lowest_private_descriptor = 100;
 
 using Header = std::array<char, 1 + sizeof(std::uint32_t)>;
 
 os::Fd control;
+os::Fd line;
 bool cell_open = false;
 
 [[noreturn]] void leave(int status) {
   api.R_CleanTempDir();
+  release_temp_directory();
   _exit(status);
 }
 
@@ -54,12 +59,38 @@ void read_exactly(char* data, std::size_t size) {
 }  // namespace
 
 void open_channel() {
-  const os::Fd inherited(inherited_descriptor);
-  control = os::checked(fcntl(inherited.get(), F_DUPFD_CLOEXEC, lowest_private_descriptor),
-                        "the control socket");
-  fcntl(control.get(), F_SETFL, 0);  // Blocking, however it was handed over.
-  pthread_atfork(nullptr, nullptr, [] { control.reset(); });
+  open_channel(os::Fd(inherited_control), os::Fd(inherited_line));
+  pthread_atfork(nullptr, nullptr, [] {
+    control.reset();
+    line.reset();
+  });
 }
+
+void open_channel(os::Fd new_control, os::Fd new_line) {
+  control = out_of_the_way(std::move(new_control));
+  if (!control) throw std::runtime_error("there is no control socket");
+  fcntl(control.get(), F_SETFL, 0);  // Blocking, however it was handed over.
+  line = out_of_the_way(std::move(new_line));
+}
+
+void bequeath_channel() {
+  dup2(control.get(), inherited_control);
+  dup2(line.get(), inherited_line);
+}
+
+std::vector<int> channel_descriptors() { return {control.get(), line.get()}; }
+
+os::Fd out_of_the_way(os::Fd descriptor) {
+  return os::Fd(fcntl(descriptor.get(), F_DUPFD_CLOEXEC, lowest_private_descriptor));
+}
+
+std::vector<os::Fd> receive_descriptors(int socket) {
+  fcntl(socket, F_SETFL, 0);
+  auto packet = wire::receive(socket);
+  return packet ? std::move(packet->descriptors) : std::vector<os::Fd>();
+}
+
+std::vector<os::Fd> receive_from_line() { return receive_descriptors(line.get()); }
 
 bool in_fork() { return !control; }
 

@@ -3,6 +3,9 @@
 #include <initializer_list>
 #include <string>
 #include <string_view>
+#include <vector>
+
+#include "os/fd.hpp"
 
 // The control socket of docs/worker-protocol.md. Nothing is read ahead or held back, so an exchange
 // may begin in the middle of another. Nothing here calls R, so no interrupt can cut a frame short.
@@ -29,8 +32,23 @@ struct Frame {
   std::string payload;
 };
 
-// Takes descriptor 3 out of the reach of child processes.
+// Takes descriptors 3 and 4 out of the reach of child processes.
 void open_channel();
+
+// The same, for those of a copy that has woken.
+void open_channel(os::Fd new_control, os::Fd new_line);
+
+// Puts them back at 3 and 4, for an exec.
+void bequeath_channel();
+
+std::vector<int> channel_descriptors();
+
+// Moves a descriptor above the numbers that scripts and C code assume to be theirs.
+os::Fd out_of_the_way(os::Fd descriptor);
+
+// The descriptors of the next packet; none if the socket has closed.
+std::vector<os::Fd> receive_descriptors(int socket);
+std::vector<os::Fd> receive_from_line();
 
 // Whether this process is a fork of the worker, which has no channel.
 bool in_fork();

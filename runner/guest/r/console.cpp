@@ -11,6 +11,7 @@
 #include "runner/guest/r/api.hpp"
 #include "runner/guest/r/cell.hpp"
 #include "runner/guest/r/channel.hpp"
+#include "runner/guest/r/checkpoint.hpp"
 #include "runner/guest/r/input.hpp"
 #include "runner/guest/r/interrupts.hpp"
 #include "runner/guest/r/output.hpp"
@@ -55,7 +56,7 @@ bool run_sql(std::string_view frame_payload) {
 void take_order() {
   const Frame order = receive(
       {Letter::cell, Letter::sql_cell, Letter::libraries, Letter::peer_request, Letter::copy});
-  if (order.letter == Letter::copy) return send(Letter::answer);
+  if (order.letter == Letter::copy) return serve_checkpoint();
   if (order.letter == Letter::libraries) return serve_libraries(order.payload);
   if (order.letter == Letter::peer_request) return serve_peer(order.payload);
   begin_cell();

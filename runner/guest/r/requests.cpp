@@ -48,10 +48,15 @@ std::string exchange(std::string_view question) {
 
 }  // namespace
 
+std::optional<std::string> call_to_the_end(const char* function, std::string_view argument) {
+  std::optional<std::string> result;
+  without_interrupts([&] { result = call_with_bytes(function, argument); });
+  if (result && result->size() > longest_payload) result->resize(longest_payload);
+  return result;
+}
+
 void serve_libraries(std::string_view lines) {
-  without_interrupts([lines] {
-    answer(call_with_bytes("use_libraries", lines).value_or("").substr(0, longest_payload));
-  });
+  answer(call_to_the_end("use_libraries", lines).value_or(""));
 }
 
 void serve_peer(std::string_view request) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -8,6 +9,10 @@
 // The native half of runner/r/requests.R: what the worker asks of the server in the middle of a
 // cell, and what it answers.
 namespace sandcell::guest::r {
+
+// Calls our R code with a raw vector, for another, where no interrupt can stop it. Nothing if the
+// function raised an error.
+std::optional<std::string> call_to_the_end(const char* function, std::string_view argument);
 
 // These send the answer, whatever R does.
 void serve_libraries(std::string_view lines);

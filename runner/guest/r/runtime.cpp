@@ -4,8 +4,10 @@
 #include <string>
 
 #include "runner/guest/r/interrupts.hpp"
+#include "runner/guest/r/moving.hpp"
 #include "runner/guest/r/plots.hpp"
 #include "runner/guest/r/requests.hpp"
+#include "runner/guest/r/waking.hpp"
 
 namespace sandcell::guest::r {
 namespace {
@@ -45,6 +47,11 @@ void define_routines() {
   define_routine("c_watch_device", watch_device);
   define_routine("c_forget_device", forget_device);
   define_routine("c_device_changed", device_changed);
+  define_routine("c_list_descriptors", list_descriptors);
+  define_routine("c_recreate_file", recreate_file);
+  define_routine("c_run_apart", run_apart);
+  define_routine("c_die_after", die_after);
+  define_routine("c_holds_native_state", holds_native_state);
 }
 
 }  // namespace

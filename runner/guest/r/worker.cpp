@@ -16,6 +16,7 @@
 #include "runner/guest/r/api.hpp"
 #include "runner/guest/r/channel.hpp"
 #include "runner/guest/r/console.hpp"
+#include "runner/guest/r/moving.hpp"
 #include "runner/guest/r/runtime.hpp"
 
 namespace sandcell::guest {
@@ -72,6 +73,8 @@ int run_r_worker(int argc, char** argv) {
     r::attach_console();
     r::api.setup_Rmainloop();
     r::load_runtime(argv[3]);
+    r::remember_command({argv, argv + argc});
+    r::move_in();
   } catch (const std::exception& error) {
     std::fprintf(stderr, "R cannot start: %s\n", error.what());
     return EXIT_FAILURE;
