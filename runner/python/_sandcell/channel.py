@@ -34,6 +34,12 @@ class Channel:
         del data[:end]
         return frame[:1], frame[HEADER:]
 
+    def unread(self) -> bytes:
+        return bytes(self._received)
+
+    def put_back(self, data: bytes) -> None:
+        self._received[:0] = data
+
     def begin_cell(self) -> None:
         self.send(b"B")
         self.cell += 1
@@ -44,10 +50,16 @@ class Channel:
             self.in_cell = False
             self.send(b"D", status)
 
+    def reconnect(self) -> None:
+        """Starts afresh, now that `fd` is another socket."""
+        os.set_blocking(self.fd, True)
+        self.lock = RLock()
+        self._received.clear()
+
     def disown(self) -> None:
         """Keeps a forked child from speaking for the worker."""
         self.forked, self.in_cell, self.lock = True, False, RLock()
 
 
 # High, so that code which closes "all" descriptors one by one does not come this far.
-channel = Channel(min(os.sysconf("SC_OPEN_MAX"), 4100) - 3)
+channel = Channel(min(os.sysconf("SC_OPEN_MAX"), 4100) - 4)

@@ -6,7 +6,7 @@ from _ast import Expr, Expression, PyCF_ALLOW_TOP_LEVEL_AWAIT, PyCF_ONLY_AST
 from builtins import BaseException, compile, eval, hasattr, isinstance, type  # noqa: UP029
 from os import _exit
 
-from . import handles, imports, interrupts, sources, streams
+from . import fork_hooks, handles, imports, interrupts, sources, streams
 from .channel import channel
 from .imports import Pristine
 
@@ -150,19 +150,37 @@ def serve_peer(payload: bytes) -> None:
     requests.serve_peer(payload)
 
 
+def take_checkpoint(payload: bytes) -> None:
+    with Pristine():
+        from . import checkpoint
+
+        checkpoint.take()
+
+
 # What the server may ask for, by frame letter.
-handlers = {b"C": run_python, b"S": run_sql, b"L": use_libraries, b"R": serve_peer}
-handlers[b"K"] = lambda payload: channel.send(b"A")
+handlers = {
+    b"C": run_python,
+    b"S": run_sql,
+    b"L": use_libraries,
+    b"R": serve_peer,
+    b"K": take_checkpoint,
+}
 
 
 def serve() -> None:
     main.__dict__.update(__builtins__=builtins, __loader__=sys.__loader__)
     sys.modules["__main__"] = main
+    moved = sys.argv[1:]  # The directory with the variables of a copy that could not go on.
     sys.argv, sys.ps1, sys.ps2 = [""], ">>> ", "... "
     streams.install()
+    fork_hooks.install()
     interrupts.install()
     imports.install()
     handles.install()
+    if moved:
+        with Pristine():
+            from .moving import arrival
+        arrival.settle(*moved)
     while True:
         try:
             letter, payload = channel.receive()

@@ -1,4 +1,4 @@
-"""Descriptors 0 to 3, and the Python streams on top of them."""
+"""Descriptors 0 to 4, and the Python streams on top of them."""
 
 import io
 import os
@@ -6,12 +6,14 @@ import sys
 from builtins import getattr
 from os import get_inheritable
 
+from . import fork_hooks
 from .channel import channel
 from .imports import Pristine
 
 NAMES = ("stdin", "stdout", "stderr")
 # Copies of descriptors 0 and 1, with which to mend what a cell closes.
 SPARE_INPUT, SPARE_OUTPUT = channel.fd + 1, channel.fd + 2
+LINE = channel.fd + 3  # Brings descriptors for checkpoints.
 _closerange = os.closerange
 
 
@@ -65,7 +67,7 @@ def are_intact() -> bool:
 
 def closerange(low: int, high: int, /) -> None:
     """Closes the descriptors from low up to high, except for the console's own."""
-    for start, stop in ((low, min(high, channel.fd)), (max(low, SPARE_OUTPUT + 1), high)):
+    for start, stop in ((low, min(high, channel.fd)), (max(low, LINE + 1), high)):
         if start < stop:
             _closerange(start, stop)
 
@@ -73,15 +75,18 @@ def closerange(low: int, high: int, /) -> None:
 def _leave_to_parent() -> None:
     if not channel.forked:
         channel.disown()
-        _closerange(channel.fd, SPARE_OUTPUT + 1)
+        _closerange(channel.fd, LINE + 1)
 
 
 def install() -> None:
-    for fd, copy in ((3, channel.fd), (0, SPARE_INPUT), (1, SPARE_OUTPUT)):
+    for fd, copy in ((3, channel.fd), (4, LINE), (0, SPARE_INPUT), (1, SPARE_OUTPUT)):
         os.dup2(fd, copy, inheritable=False)
-    os.close(3)
+    _closerange(3, 5)
     os.set_blocking(channel.fd, True)
-    os.register_at_fork(before=flush, after_in_child=_leave_to_parent)
+    os.register_at_fork(
+        before=fork_hooks.unless_copying(flush),
+        after_in_child=fork_hooks.unless_copying(_leave_to_parent),
+    )
     os.closerange = closerange
     for fd, name in enumerate(NAMES):
         vars(sys)[name] = vars(sys)[f"__{name}__"] = open_stream(fd)
