@@ -16,6 +16,9 @@ constexpr auto idle_time = 50ms;
 // This much is worth a copy even if the next cell is already waiting.
 constexpr auto most_unsaved_work = 1s;
 
+// A state that dies by itself, as one over the memory limit does, must not come back for ever.
+constexpr int most_wakings_in_a_row = 3;
+
 constexpr std::size_t longest_opening = 256;
 constexpr std::size_t longest_remarks = 2000;
 
@@ -23,9 +26,12 @@ constexpr std::size_t longest_remarks = 2000;
 
 void Checkpoints::begin_cell(Language host, int number, std::string_view code) {
   if (!enabled_) return;
-  if (unsaved_work_ >= most_unsaved_work) take();
+  if (unsaved_work_ >= most_unsaved_work || wakings_ >= most_wakings_in_a_row) take();
+  wakings_ = 0;
   History& history = lineages_[host].history;
-  last_ = LastCell{host, number, std::string(code.substr(0, longest_opening)), history};
+  const bool follows_startup = last_ && last_->number == 0 && last_->host == host;
+  last_ = LastCell{host, number, std::string(code.substr(0, longest_opening)), history,
+                   history.size() <= (follows_startup ? 1U : 0U)};
   history.add(number, last_->opening);
   cell_began_ = os::Clock::now();
   for (const auto& [language, lineage] : lineages_) prune(language);
@@ -52,6 +58,7 @@ void Checkpoints::take() {
 }
 
 void Checkpoints::take(Language language) {
+  prune(language);
   auto& [history, checkpoints] = lineages_[language];
   if (history.size() == (checkpoints.empty() ? 0 : checkpoints.back().history.size())) return;
   try {
@@ -79,19 +86,16 @@ void Checkpoints::prune(Language language) {
 }
 
 bool Checkpoints::covers(Language language) {
-  return (last_ && last_->host == language && last_->was_first()) ||
+  return (last_ && last_->host == language && last_->was_first) ||
          std::ranges::any_of(lineages_[language].checkpoints,
                              [](const Checkpoint& each) { return each.copy->alive(); });
 }
 
 bool Checkpoints::restore(Language language, Done done) {
-  const std::vector<Checkpoint> checkpoints = std::exchange(lineages_[language].checkpoints, {});
+  const std::vector<Checkpoint>& checkpoints = lineages_[language].checkpoints;
   for (const Checkpoint& checkpoint : checkpoints) checkpoint.copy->settle();
-  const auto newest = std::find_if(checkpoints.rbegin(), checkpoints.rend(),
-                                   [](const auto& each) { return each.copy->alive(); });
-  if (newest == checkpoints.rend()) return false;
-  wake(language, *newest, std::move(done));
-  return true;
+  prune(language);
+  return !checkpoints.empty() && wake(language, Checkpoint(checkpoints.back()), std::move(done));
 }
 
 std::optional<Language> Checkpoints::undoable() const {
@@ -108,7 +112,7 @@ bool Checkpoints::undo(Done done) {
   const Language language = last_->host;
   const History before = last_->before;
   Lineage& lineage = lineages_[language];
-  if (last_->was_first()) {
+  if (last_->was_first) {
     Restored restored = describe_return(language, before);
     restored.state = {};
     workers_.dismiss(language);
@@ -121,12 +125,11 @@ bool Checkpoints::undo(Done done) {
   });
   if (found == lineage.checkpoints.end()) return false;
   // If the copy fails, the present worker carries on, with its own checkpoints.
-  wake(language, Checkpoint(*found),
-       [this, language, present = lineage, done = std::move(done)](const auto& restored) {
-         if (!restored && workers_.find(language) != nullptr) lineages_[language] = present;
-         done(restored);
-       });
-  return true;
+  return wake(language, Checkpoint(*found),
+              [this, language, present = lineage, done = std::move(done)](const auto& restored) {
+                if (!restored && workers_.find(language) != nullptr) lineages_[language] = present;
+                done(restored);
+              });
 }
 
 Checkpoints::Restored Checkpoints::describe_return(Language language, const History& state) {
@@ -134,20 +137,31 @@ Checkpoints::Restored Checkpoints::describe_return(Language language, const Hist
           .state = state,
           .lost = lineages_[language].history.describe_since(state),
           .peer_went_on = last_ && last_->host == language && last_->reached_peer &&
-                          last_->number > state.last()};
+                          last_->number > state.highest()};
 }
 
-void Checkpoints::wake(Language language, const Checkpoint& checkpoint, Done done) {
+bool Checkpoints::wake(Language language, const Checkpoint& checkpoint, Done done) {
   Restored restored = describe_return(language, checkpoint.history);
-  workers_.wake(
-      language, *checkpoint.copy,
-      [restored, done = std::move(done)](const std::optional<std::string>& answer) mutable {
-        if (!answer) return done(std::nullopt);
-        restored.remarks = policy::printable(answer->substr(0, longest_remarks));
-        done(restored);
-      });
-  lineages_[language] = {checkpoint.history};
-  take(language);  // The copy is the worker now, and may crash in turn.
+  try {
+    workers_.wake(
+        language, *checkpoint.copy,
+        [restored, done = std::move(done)](const std::optional<std::string>& answer) mutable {
+          if (!answer) return done(std::nullopt);
+          restored.remarks = policy::printable(answer->substr(0, longest_remarks));
+          done(restored);
+        });
+  } catch (const std::exception& error) {
+    os::log_warning(std::string("cannot wake a checkpoint: ") + error.what());
+    return false;
+  }
+  auto& [history, checkpoints] = lineages_[language];
+  history = checkpoint.history;
+  std::erase_if(checkpoints, [&](const Checkpoint& each) {
+    return each.history.size() >= checkpoint.history.size();
+  });
+  // The copy is the worker now, and may crash in turn.
+  if (++wakings_ < most_wakings_in_a_row) take(language);
+  return true;
 }
 
 void Checkpoints::forget(std::optional<Language> language) {

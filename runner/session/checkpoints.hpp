@@ -70,22 +70,21 @@ class Checkpoints {
     int number = 0;
     std::string opening;
     History before;
+    bool was_first = false;  // A fresh worker, with its start-up code, is the state before it.
     bool reached_peer = false;
-
-    // Then a fresh worker, with the start-up code, is the state before it.
-    bool was_first() const { return before.last() <= 0; }
   };
 
   void take(policy::Language language);
   Restored describe_return(policy::Language language, const History& state);
   void prune(policy::Language language);
-  void wake(policy::Language language, const Checkpoint& checkpoint, Done done);
+  bool wake(policy::Language language, const Checkpoint& checkpoint, Done done);
 
   bool enabled_;
   Workers& workers_;
   std::map<policy::Language, Lineage> lineages_;
   std::optional<LastCell> last_;
   std::optional<os::Clock::time_point> cell_began_;
+  int wakings_ = 0;  // Since the last cell began.
   os::Clock::duration unsaved_work_{};
   os::Timer timer_;
 };

@@ -13,6 +13,7 @@ constexpr std::string_view blanks = " \t\r\n";
 
 // A model does not count its cells, so each is named by how it begins as well.
 std::string label_of(int number, std::string_view code) {
+  if (number == 0) return "the start-up code";
   code.remove_prefix(std::min(code.find_first_not_of(blanks), code.size()));
   code = code.substr(0, code.find_last_not_of(blanks) + 1);
   std::size_t end = std::min({code.find_first_of("\r\n"), code.size(), longest_opening});
@@ -30,6 +31,7 @@ void History::add(int number, std::string_view code) {
   if (recent_.size() == most_named_cells) recent_.erase(recent_.begin());
   recent_.push_back({number, label_of(number, code)});
   ++size_;
+  highest_ = std::max(highest_, number);
 }
 
 std::string History::describe() const {

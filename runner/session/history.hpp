@@ -19,6 +19,9 @@ class History {
   // The newest cell's number, or -1: the start-up code is cell 0.
   int last() const { return recent_.empty() ? -1 : recent_.back().number; }
 
+  // Differs from last() if the start-up code has run again since.
+  int highest() const { return highest_; }
+
   // "its state after cell 3 `x = 1`", or "its start".
   std::string describe() const;
 
@@ -33,6 +36,7 @@ class History {
 
   std::vector<Step> recent_;
   std::uint64_t size_ = 0;
+  int highest_ = -1;
 };
 
 }  // namespace sandcell::runner

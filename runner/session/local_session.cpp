@@ -61,6 +61,7 @@ class LocalSession final : public Session {
     visit.queued = false;
     if (visits_.size() > 1) changed_.notify_all();
     if (visit.cell) co_await wait_for_cell(visit);
+    if (workbench_.restoring()) co_await wait_for_checkpoint(visit);
     if (visit.cancelled()) co_return Outcome();
     co_return visit.client_left() ? leave_output() : conclude(visit, control);
   }
@@ -163,6 +164,14 @@ class LocalSession final : public Session {
       if (Clock::now() < probe) continue;
       visit.found_reader = !visit.cell->over() && workbench_.blocked_on_input();
       pause = std::min<Clock::duration>(pause * 2, rarest_input_probe);
+    }
+  }
+
+  // So that one result tells both of a death and of what was saved.
+  os::Task<> wait_for_checkpoint(const Visit& visit) {
+    while (workbench_.restoring() && !visit.cancelled() && !visit.client_left() &&
+           Clock::now() < visit.deadline) {
+      co_await changed_.wait(visit.deadline);
     }
   }
 

@@ -53,6 +53,7 @@ std::shared_ptr<const CellState> Workbench::run(Request request) {
 }
 
 void Workbench::advance() {
+  if (restoring()) return hold();
   if (std::exchange(left_.control, Control::none) == Control::undo) return undo();
   if (left_.requirements || (left_.cell && packages_.lacks_configured())) return prepare();
   if (!left_.cell) return end_cell(Phase::succeeded);
@@ -113,6 +114,7 @@ void Workbench::end_cell(Phase phase) {
   left_ = {};
   advice_.clear();
   checkpoints_.on_idle();
+  held_.reset();
   last_chance_.reset();
   if (cell_) std::exchange(cell_, nullptr)->end(phase);
   if (!std::exchange(forced_, false) && phase == Phase::interrupted) add_notice(interrupted_notice);
@@ -144,58 +146,8 @@ void Workbench::interrupt() {
   questions_.interrupt();
 }
 
-std::optional<Language> Workbench::stoppable_worker() {
-  if (!cell_ || cell_->phase() < Phase::submitted) return std::nullopt;
-  const auto language = questions_.serving() ? questions_.serving() : host_;
-  return language && checkpoints_.covers(*language) ? language : std::nullopt;
-}
-
-void Workbench::force_stop() {
-  last_chance_.reset();
-  const auto language = stoppable_worker();
-  Worker* const worker = language ? workers_.find(*language) : nullptr;
-  if (worker == nullptr || worker->dying()) return;
-  forced_ = language == host_;
-  worker->kill("ignored two interrupts and was stopped");
-}
-
 void Workbench::checkpoint() {
   if (!cell_) checkpoints_.take();
-}
-
-void Workbench::undo() {
-  const auto refuse = [this](const std::string& reason) {
-    add_notice(not_undone_notice(reason, left_.has_work()));
-    end_cell(left_.has_work() ? Phase::withheld : Phase::succeeded);
-  };
-  if (!checkpoints_.enabled()) return refuse("checkpoints is false in the settings");
-  const auto language = checkpoints_.undoable();
-  if (!language) return refuse("no cell has run since the last start or rollback");
-  host_ = language;
-  cell_->on_restoring();
-  const bool kept = checkpoints_.undo([this, refuse, cell = cell_](const auto& restored) {
-    if (cell != cell_) return;
-    if (!restored) return refuse("the checkpoint failed to wake");
-    on_restored(*restored);
-    cell_->on_restored();
-    if (cell_->interrupt_requested() && left_.has_work()) return end_cell(Phase::interrupted);
-    advance();
-  });
-  if (!kept) refuse("the state before the last cell was not kept");
-}
-
-void Workbench::on_restored(const Checkpoints::Restored& restored) {
-  add_notice(restored_notice(restored, questions_.held_sql(restored.language)));
-  if (restored.state.size() == 0) return lose_state(restored.language);
-  questions_.on_restored(restored.language, restored.state.last());
-  recorder_.lose_variables(restored.language, restored.state.last());
-}
-
-void Workbench::lose_state(std::optional<Language> language) {
-  checkpoints_.forget(language);
-  questions_.on_death(language);
-  recorder_.lose_variables(language);
-  if (!language || language == started_) started_.reset();
 }
 
 void Workbench::stop() {
@@ -280,34 +232,6 @@ void Workbench::on_cell_over(Worker& worker) {
   if (cell_->phase() == Phase::succeeded) return advance();
   add_notice("startup failed, so the cell did not run. Send it again to run it regardless");
   end_cell(Phase::withheld);
-}
-
-void Workbench::on_death(std::optional<Language> language, const std::string& cause) {
-  const bool was_running = cell_ && language == host_ && cell_->phase() != Phase::preparing;
-  const bool forced = was_running && forced_;
-  const Phase ending = forced ? Phase::interrupted : Phase::died;
-  std::string notice = forced ? "interrupted: " : "worker died: ";
-  notice += language ? policy::name_of(*language) + " " + cause : cause;
-  death_ = death_ || !forced;
-
-  // The cell ends once the copy is awake, so that its result tells the whole story.
-  const auto on_woken = [this, ending, cell = was_running ? cell_ : nullptr](const auto& restored) {
-    if (!restored) return;  // It died in turn, which came here first.
-    on_restored(*restored);
-    if (cell && cell == cell_) end_cell(ending);
-  };
-  if (language && checkpoints_.restore(*language, on_woken)) {
-    add_notice(std::move(notice));
-    if (!was_running) return;
-    questions_.forget();
-    packages_.cancel();
-    left_ = {};
-    return cell_->on_restoring();
-  }
-  if (language) notice += fresh_start_clause(*language, questions_.held_sql(*language));
-  add_notice(std::move(notice));
-  if (!language || was_running) end_cell(ending);
-  lose_state(language);
 }
 
 }  // namespace sandcell::runner

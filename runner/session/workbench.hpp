@@ -43,6 +43,9 @@ class Workbench {
   // Saves the state now, unless a cell is running.
   void checkpoint();
 
+  // Whether a checkpoint is waking, so that a notice is still to come.
+  bool restoring() const { return workers_.waking(); }
+
   // Kills every process. Temporary files and requirements stay.
   void stop();
 
@@ -61,7 +64,6 @@ class Workbench {
 
  private:
   void advance();
-  void undo();
   void prepare();
   void on_prepared(bool announce, const std::string& conflicts);
   void submit(const Cell& cell);
@@ -74,9 +76,15 @@ class Workbench {
   std::optional<std::filesystem::path> current_directory();
   void on_report(policy::Language language, Report report);
   void on_cell_over(Worker& worker);
+
+  // In workbench_recovery.cpp.
+  void undo();
+  void hold();
+  void resume();
   void on_death(std::optional<policy::Language> language, const std::string& cause);
   void force_stop();
-  void on_restored(const Checkpoints::Restored& restored);
+  void announce(const Checkpoints::Restored& restored);
+  void roll_back(const Checkpoints::Restored& restored);
   void lose_state(std::optional<policy::Language> language);
 
   std::shared_ptr<const SessionSetup> setup_;
@@ -98,6 +106,7 @@ class Workbench {
   int cells_ = 0;
   std::uint64_t cell_began_ = 0;
   std::size_t idle_output_ = 0;
+  std::optional<os::Timer> held_;  // While the request waits for a checkpoint to wake.
   std::optional<os::Timer> last_chance_;
   bool forced_ = false;  // The cell's worker was killed for ignoring interrupts.
   bool death_ = false;

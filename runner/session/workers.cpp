@@ -147,12 +147,17 @@ void Workers::wake(Language language, PausedCopy& copy, Worker::Answered answere
                         [&entry, answered = std::move(answered)](const auto& answer) {
                           if (answer) {
                             entry.patience.reset();
-                            if (const auto displaced = std::move(entry.displaced))
-                              retire(*displaced->worker);
+                            const auto displaced = std::move(entry.displaced);
+                            if (displaced) retire(*displaced->worker);
                           }
                           answered(answer);
                         });
   tell_libraries(language, entry, [](const auto&) {});
+}
+
+bool Workers::waking() const {
+  return std::ranges::any_of(entries_,
+                             [](const auto& each) { return each.second.patience != nullptr; });
 }
 
 void Workers::dismiss(Language language) {
@@ -189,7 +194,9 @@ void Workers::on_job_ended(JobId job, const Exit& exit) {
   const Language language = found->first;
   Worker& worker = *found->second.worker;
   worker.output().finish();
-  const std::string cause = worker.describe(exit);
+  const bool failed_to_wake = found->second.patience && exit.breach.empty();
+  const std::string cause =
+      failed_to_wake ? "could not go on from its checkpoint" : worker.describe(exit);
   const auto unanswered = worker.take_unanswered();
   if (const auto displaced = std::move(found->second.displaced)) {
     found->second = std::move(*displaced);

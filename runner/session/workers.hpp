@@ -45,6 +45,9 @@ class Workers {
   // carries on if it never does.
   void wake(policy::Language language, PausedCopy& copy, Worker::Answered answered);
 
+  // Whether a copy has yet to answer. Neither wake() nor dismiss() may then displace it.
+  bool waking() const;
+
   // Kills the worker, and does not report its death.
   void dismiss(policy::Language language);
 

@@ -15,8 +15,8 @@ using std::chrono::milliseconds;
 constexpr milliseconds shortest_pause{10};
 constexpr milliseconds longest_pause{600};
 constexpr milliseconds pause_between_counts{150};
-constexpr std::uint64_t room_for_spare =
-    8;  // It takes two processes, and leaves some for the cells.
+// Making one takes two processes, and must leave some for the cells.
+constexpr std::uint64_t room_for_spare = 8;
 constexpr std::uint64_t fastest_growth = 4U << 20U;  // Bytes a millisecond.
 
 std::uint64_t headroom(std::optional<std::uint64_t> limit, std::uint64_t used) {
@@ -68,6 +68,8 @@ void Limiter::add_job(std::uint32_t job, const std::vector<int>& descriptors) {
 }
 
 void Limiter::add_spare(std::uint32_t job, pid_t pid, int stream) {
+  // Whoever reported it may be long gone, and its number be that of a process on the host.
+  if (const auto found = look_at(pid); !found || found->parent != next_.guest.pid) pid = 0;
   offer_to_kernel(pid, kernel_.holds(Limit::memory));
   note_streams(job, {stream});
   next_.spares.emplace(job, pid);

@@ -13,8 +13,9 @@
 namespace sandcell::runner {
 namespace {
 
-constexpr std::uint64_t smallest_burden = 16U << 20U;  // An idle interpreter's copy holds less.
-constexpr long highest_score = 1000;                   // In thousandths of the memory.
+// One garbage collection leaves the copy of an empty R with most of this.
+constexpr std::uint64_t bare_interpreter = 48U << 20U;
+constexpr long highest_score = 1000;  // In thousandths of the memory.
 
 long own_score() {
   static const long score =
@@ -38,7 +39,7 @@ bool are_a_burden(const Spares& spares, const std::vector<Resident>& residents, 
   for (const Resident& resident : residents) {
     if (!spares.contains(resident.job)) needed += resident.memory;
   }
-  return used > needed + std::max(limit / 16, smallest_burden);
+  return used > needed + std::max(limit / 16, std::min(limit / 4, bare_interpreter));
 }
 
 // The kernel kills the largest, shared pages included. In a cgroup, a small head start makes that

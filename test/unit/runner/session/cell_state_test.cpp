@@ -38,3 +38,13 @@ TEST_CASE("A report out of turn is refused") {
   CHECK_FALSE(cell.on_report(began));
   CHECK_THROWS_AS(cell.on_report(began), BadFrame);
 }
+
+TEST_CASE("While a checkpoint wakes, the cell is not over, signals nothing and takes no report") {
+  CellState cell;
+  cell.on_submitted();
+  CHECK_FALSE(cell.on_report(began));
+  cell.on_restoring();
+  CHECK_FALSE(cell.over());
+  CHECK_FALSE(cell.request_interrupt());
+  CHECK_THROWS_AS(cell.on_report(succeeded), BadFrame);
+}

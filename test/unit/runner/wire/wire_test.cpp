@@ -15,6 +15,8 @@ std::vector<Message> samples() {
           Setup{"/", 1},
           Spawn{7, {"sh", "", std::string("\0\xff", 2)}, {"A=b"}},
           Signal{7, 2},
+          Adopt{7, 12},
+          Descriptors{},
           Ready{},
           MakeSocket{2, 1},
           SocketMade{24},
