@@ -62,7 +62,7 @@ EVERYTHING = {
         "inherit_environment": False,
     },
     "output": {"max_bytes": 1000, "max_images": 0},
-    "checkpoints": True,
+    "checkpoints": False,
     "recording": {"enabled": False, "keep_days": 1, "max_size": "5MB"},
     "server": {
         "max_sessions": 2,

@@ -9,4 +9,4 @@ def limited(machine: Machine, request: pytest.FixtureRequest):
     machine.env["OPENBLAS_NUM_THREADS"] = "1"  # Threads count, and BLAS starts one for each core.
     if request.param == "watchdog":
         machine.env["SANDCELL_LIMITS"] = "watchdog"
-    return lambda **limits: machine.serve(sandbox={"limits": limits})
+    return lambda **limits: machine.serve(checkpoints=False, sandbox={"limits": limits})

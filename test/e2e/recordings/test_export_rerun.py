@@ -69,7 +69,7 @@ def red_share(code_cell):
 
 
 def test_a_python_notebook_runs_again_with_the_same_results(machine):
-    client = machine.serve(startup={"language": "python", "code": "x = 1"})
+    client = machine.serve(checkpoints=False, startup={"language": "python", "code": "x = 1"})
     client.python("x = 'lost'")
     client.python("import os; os._exit(1)").has("[worker died")
     client.python("old = x\nx").has("1")

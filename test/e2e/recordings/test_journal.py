@@ -47,7 +47,8 @@ def test_output_that_nobody_collects_is_recorded_live_and_survives_a_kill(machin
     assert outline(recorded(machine)) == ["cell 1", "output"]
 
 
-def test_a_death_rolls_back_the_cells_of_that_worker_alone(machine, client):
+def test_a_death_rolls_back_the_cells_of_that_worker_alone(machine):
+    client = machine.serve(checkpoints=False)
     client.python("x = 1")
     client.send(control="restart")
     client.python("x = 2")

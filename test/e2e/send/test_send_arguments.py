@@ -31,7 +31,7 @@ def test_an_unknown_argument_is_an_error_that_lists_the_known_ones(shared):
 
 
 def test_an_unknown_control_is_an_error_that_lists_the_known_ones(shared):
-    shared.send(control="reboot").fails().has("interrupt").has("restart").has("close")
+    shared.send(control="reboot").fails().has("interrupt").has("restart").has("undo").has("close")
 
 
 @pytest.mark.parametrize("bad", [{"r": "1"}, {"timeout_ms": -1}, {"control": "reboot"}, {"x": 1}])

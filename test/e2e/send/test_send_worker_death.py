@@ -2,16 +2,30 @@
 
 import pytest
 
-from support import until
+from support import Machine, until
 
 FIND_CONTROL_SOCKET = """
-import os, stat, threading, time
+import os, socket, stat, threading, time
+def is_stream(fd):
+    with socket.socket(fileno=os.dup(fd)) as twin: return twin.type == socket.SOCK_STREAM
 paths = [f'/proc/self/fd/{name}' for name in os.listdir('/proc/self/fd')]
 control = next(
     int(os.path.basename(path)) for path in paths
     if os.path.exists(path) and stat.S_ISSOCK(os.stat(path).st_mode)
+    and is_stream(int(os.path.basename(path)))
 )
 """
+
+
+@pytest.fixture
+def client(machine):
+    return machine.serve(checkpoints=False)
+
+
+@pytest.fixture(scope="module")
+def shared():
+    with Machine() as machine:
+        yield machine.serve(checkpoints=False)
 
 
 def frame(letter: bytes, payload: bytes = b"") -> bytes:

@@ -118,7 +118,7 @@ def test_extensions_are_never_downloaded_unasked(shared):
 
 
 def test_a_large_table_spills_into_managed_storage_under_a_memory_limit(machine):
-    client = machine.serve(sandbox={"limits": {"memory": "400MiB"}})
+    client = machine.serve(checkpoints=False, sandbox={"limits": {"memory": "400MiB"}})
     temporary = client.python("import os; print(os.environ['TMPDIR'])").text.strip()
     client.sql("select current_setting('memory_limit')").has("200.0 MiB")
     client.sql("create table big as select hash(range) a, hash(-range) b from range(28000000)").ok()
@@ -135,7 +135,8 @@ def test_sql_works_where_it_is_the_only_language(machine):
     client.python("1").fails()
 
 
-def test_a_crash_says_that_the_tables_are_gone(client):
+def test_a_crash_says_that_the_tables_are_gone(machine):
+    client = machine.serve(checkpoints=False)
     client.sql("create table t (a int)")
     client.python("import os; os._exit(3)").fails().has("[worker died", "SQL tables")
     client.sql("from t").ok().has("t does not exist")

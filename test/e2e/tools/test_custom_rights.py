@@ -147,6 +147,13 @@ def test_no_sandbox_can_change_the_code_of_a_tool_with_wider_rights(machine, mod
     assert 'the tool "script" has rights beyond the workspace' in machine.log_text()
 
 
+def test_a_file_named_like_a_flag_does_not_replace_that_flag(machine):
+    machine.file("-I", "print('planted')")
+    machine.file("run.py", "import sys; print('isolated', sys.flags.isolated)")
+    client = machine.serve(custom_tools={"script": {"command": ["python3", "-I", "run.py"]}})
+    client.call("script").ok().has("isolated 1").lacks("planted")
+
+
 def test_the_environment_of_a_tool_with_wider_rights_is_read_only(machine):
     machine.file(".venv/pyvenv.cfg", f"home = {sys.base_prefix}/bin")
     (machine.project / ".venv/bin").mkdir()

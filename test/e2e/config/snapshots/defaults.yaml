@@ -37,7 +37,7 @@ resolver:
 output:
   max_bytes: 16384
   max_images: 8
-checkpoints: false
+checkpoints: true
 recording:
   enabled: true
   keep_days: 30
