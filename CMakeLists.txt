@@ -33,7 +33,8 @@ add_folder(server EXCLUDE main.cpp PUBLIC protocol runner PRIVATE CLI11::CLI11 t
 target_compile_definitions(server PRIVATE SANDCELL_VERSION="${PROJECT_VERSION}")
 embed_files(runner HEADER runner/sandbox/embedded_files.hpp
             FUNCTION sandcell::runner::embedded_files DIGEST sandcell::runner::embedded_digest
-            ROOT runner GLOBS python/*.py r/*.R packages/*.py packages/*.R)
+            ROOT runner GLOBS python/*.py r/*.R packages/*.py packages/*.R
+            BYTECODE python/_sandcell)
 embed_files(server HEADER server/viewer/page.hpp FUNCTION sandcell::server::page_files
             ROOT server/viewer/page GLOBS *.html *.css *.js *.svg)
 

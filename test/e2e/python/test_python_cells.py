@@ -103,3 +103,13 @@ def test_exit_ends_the_worker_even_with_a_thread_running(console):
 def test_the_first_result_imports_next_to_nothing(client):
     heavy = "{'typing', 'ast', 'traceback', 'signal', 'socket', '_sandcell.tracebacks'}"
     client.python(f"import sys\nsorted({heavy} & sys.modules.keys())").has("[]")
+
+
+def test_the_worker_comes_with_bytecode_that_a_cell_cannot_change(machine):
+    del machine.env["VIRTUAL_ENV"]
+    machine.env["PATH"] = "/usr/bin"  # The build compiles for this Python.
+    client = machine.serve()
+    client.python("from _sandcell.console import __cached__ as compiled")
+    client.python("from importlib.util import MAGIC_NUMBER")
+    assert client.python("open(compiled, 'rb').read(4) == MAGIC_NUMBER").text.strip() == "True"
+    client.python("open(compiled + '.other', 'wb')").has("Read-only file system")
