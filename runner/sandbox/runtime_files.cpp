@@ -1,8 +1,10 @@
 #include "runner/sandbox/runtime_files.hpp"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 
-#include <system_error>
+#include <string>
+#include <utility>
 
 #include "os/fd.hpp"
 #include "os/random.hpp"
@@ -22,14 +24,20 @@ void write_atomically(const fs::path& path, std::string_view text) {
   fs::rename(draft, path);
 }
 
+bool is_whole(const os::Fd& root, const EmbeddedFile& file) {
+  struct stat status{};
+  return ::fstatat(root.get(), std::string(file.name).c_str(), &status, 0) == 0 &&
+         std::cmp_equal(status.st_size, file.text.size());
+}
+
 }  // namespace
 
 void unpack(const std::vector<EmbeddedFile>& files, const fs::path& directory) {
   fs::create_directory(directory);
+  const os::Fd root = os::checked(::open(directory.c_str(), O_PATH | O_DIRECTORY | O_CLOEXEC),
+                                  "cannot open " + directory.string());
   for (const EmbeddedFile& file : files) {
-    const fs::path path = directory / file.name;
-    std::error_code missing;
-    if (fs::file_size(path, missing) != file.text.size()) write_atomically(path, file.text);
+    if (!is_whole(root, file)) write_atomically(directory / file.name, file.text);
   }
 }
 

@@ -42,6 +42,15 @@ void make_directory(const fs::path& path) {
   }
 }
 
+void make_own_files(const StoragePaths& paths) {
+  for (const fs::path* path : {&paths.temporary, &paths.home, &paths.results}) {
+    make_directory(*path);
+  }
+  if (::mknod(paths.unreadable.c_str(), S_IFREG, 0) != 0 && errno != EEXIST) {
+    os::throw_errno("cannot create " + paths.unreadable.string());
+  }
+}
+
 // Only what exists can be masked, and another server may put a token here at any time.
 // If this user cannot create the directory, neither can that server.
 void make_state_directory(const policy::LaunchContext& context) {
@@ -97,7 +106,7 @@ Storage::Storage(const policy::LaunchContext& context) : context_(context) {
             .results = directory_ / "results",
             .runtime = private_directory("runtime") / embedded_digest(),
             .unreadable = directory_ / "unreadable"};
-  restore();
+  make_own_files(paths_);  // The runtime's come with the first sandbox, which calls restore().
   make_state_directory(context);
 }
 
@@ -108,12 +117,7 @@ Storage::~Storage() {
 }
 
 void Storage::restore() const {
-  for (const fs::path* path : {&paths_.temporary, &paths_.home, &paths_.results}) {
-    make_directory(*path);
-  }
-  if (::mknod(paths_.unreadable.c_str(), S_IFREG, 0) != 0 && errno != EEXIST) {
-    os::throw_errno("cannot create " + paths_.unreadable.string());
-  }
+  make_own_files(paths_);
   make_directory(paths_.runtime.parent_path());
   hold_runtime(paths_.runtime);
   unpack(embedded_files(), paths_.runtime);

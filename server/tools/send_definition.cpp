@@ -94,8 +94,8 @@ std::string description(const Launch& launch, const policy::Policy* policy) {
 }  // namespace
 
 protocol::ToolDefinition define_send(const Launch& launch, const policy::Policy* policy) {
-  return {"send", launch.settings.tool.description.value_or(description(launch, policy)),
-          input_schema(launch)};
+  const auto& configured = launch.settings.tool.description;
+  return {"send", configured ? *configured : description(launch, policy), input_schema(launch)};
 }
 
 std::string server_instructions(const Launch& launch) {
