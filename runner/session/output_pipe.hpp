@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string_view>
 
 #include "os/fd.hpp"
@@ -23,14 +24,22 @@ class OutputPipe {
   void finish();
 
   // While paused, the writers block once the pipe is full.
-  void pause() { pipe_.stop_reading(); }
+  void pause();
   void resume();
 
  private:
+  int fd() const { return watch_ ? watch_->fd() : resting_.get(); }
+  void watch(os::Fd read_end);
+  void on_readable();
+  void rest();
   std::size_t read_block();
   void read_present();
 
-  os::Watch pipe_;
+  std::optional<os::Watch> watch_;
+  os::Fd resting_;  // The pipe, while it is not watched.
+  os::Timer rest_;
+  int trickles_ = 0;
+  bool paused_ = false;
   Sink sink_;
   TextCleaner cleaner_;
 };
