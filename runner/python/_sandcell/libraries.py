@@ -13,6 +13,7 @@ from .imports import Pristine
 duckdb_directory: str | None = None
 extensions: list[str] = []
 is_implicit = False
+in_use: bytes | None = None  # The last payload.
 
 _directories: list[str] = []
 # Every directory so far, with the sys.path entries that it brings: itself and its .pth lines.
@@ -21,7 +22,8 @@ _entries: dict[str, list[str]] = {}
 
 def use(payload: bytes) -> bytes:
     """Returns the loaded distributions that an import would now find in another version."""
-    global duckdb_directory, is_implicit
+    global duckdb_directory, is_implicit, in_use
+    in_use = payload
     fields: dict[str, list[str]] = {"path": [], "extension": []}
     for line in os.fsdecode(payload).split("\n"):
         key, _, value = line.partition("=")
