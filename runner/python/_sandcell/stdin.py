@@ -40,6 +40,13 @@ def read_into(buffer: memoryview) -> int:
     return len(data)
 
 
+def forget_readers() -> bool:
+    """For a woken copy, which has lost its threads. Says whether one of them was reading."""
+    had_readers = bool(_readers)
+    _readers.clear()
+    return had_readers
+
+
 def _read(limit: int) -> bytes:
     if not select.select([0], [], [], 0)[0]:
         streams.flush()

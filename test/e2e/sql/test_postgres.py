@@ -63,6 +63,14 @@ def test_cells_run_on_postgres_through_an_allowed_socket(machine, socket, autoco
     client.sql("rollback; select 6 * 7").has("42")
 
 
+def test_a_connection_outlives_a_checkpoint_but_not_the_return_to_it(machine, socket):
+    client, _ = connect(machine, socket, [socket])
+    client.send()  # Takes the checkpoint.
+    client.sql("select 6 * 7").has("42")
+    client.send(control="undo").has("Did not survive", "the connection of SQL cells")
+    client.sql("select 6 * 7").has("OperationalError")
+
+
 def test_postgres_is_out_of_reach_without_the_grant(machine, socket):
     _, reply = connect(machine, socket, [])
     reply.has("OperationalError", "[sandbox", "unix_sockets")

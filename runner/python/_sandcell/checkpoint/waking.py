@@ -13,6 +13,9 @@ def wake(record: Record, received: "list[int]") -> None:
     """Answers `U`, or has a fresh interpreter do so."""
     dead = reopening.reopen(record.descriptors, received)
     channel.reconnect()
+    obstacle = record.libraries.wake() if record.libraries else ""
+    if obstacle:  # Such a library's own event loop is no loss.
+        dead = {fd: target for fd, target in dead.items() if not target.startswith("anon_inode:")}
     losses = remarks.Losses(record, dead)
     if dead or record.threads or record.had_children:
         from . import mending
@@ -24,9 +27,9 @@ def wake(record: Record, received: "list[int]") -> None:
         generator, state = record.random
         generator.setstate(state)
     sentences = losses.describe()
-    if record.libraries and (obstacle := record.libraries.wake()):
+    channel.receive()  # The `U`, which a fresh interpreter must not find.
+    if record.libraries and obstacle:
         record.libraries.move(obstacle, sentences)
-    channel.receive()
     channel.send(b"A", ". ".join(sentences).encode("utf-8", "replace"))
 
 
