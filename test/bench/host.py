@@ -54,6 +54,14 @@ def megabytes(path: str, name: str) -> float:
     return int(proc_field(path, name).removesuffix("kB") or 0) * 1024 / 1e6
 
 
+def pss_of_tree(pid: int) -> float:
+    with suppress(FileNotFoundError, ProcessLookupError):
+        lists = Path(f"/proc/{pid}/task").glob("*/children")
+        children = [int(child) for path in lists for child in path.read_text().split()]
+        return megabytes(f"/proc/{pid}/smaps_rollup", "Pss") + sum(map(pss_of_tree, children))
+    return 0  # It ended meanwhile.
+
+
 def _version(package: str) -> str:
     with suppress(metadata.PackageNotFoundError):
         return f"{package} {metadata.version(package)}"

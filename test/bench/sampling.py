@@ -1,5 +1,6 @@
 """Interleaved sampling: drift in the machine's speed reaches every contender alike."""
 
+import math
 import signal
 import statistics
 from collections.abc import Callable, Iterator, Mapping
@@ -9,7 +10,7 @@ from typing import NoReturn, TypeVar
 
 DEADLINE_SECONDS = 30
 
-Probe = Callable[[], float]
+Probe = Callable[[], float | list[float]]
 Name = TypeVar("Name")
 
 
@@ -31,6 +32,11 @@ class Series:
         lower, _, upper = statistics.quantiles(self.values, method="inclusive")
         return lower, upper
 
+    def percentile(self, rank: int) -> "Series":
+        """The least sample that this share of them do not exceed, as a series of its own."""
+        place = math.ceil(len(self.values) * rank / 100)
+        return Series(sorted(self.values)[place - 1 : place], self.failure)
+
 
 @contextmanager
 def _deadline() -> Iterator[None]:
@@ -48,7 +54,8 @@ def _deadline() -> Iterator[None]:
 def _take(probe: Probe, series: Series) -> None:
     try:
         with _deadline():
-            series.values.append(probe())
+            taken = probe()
+        series.values += taken if isinstance(taken, list) else [taken]
     except (OSError, RuntimeError, ValueError) as error:
         series.failure = " ".join(str(error).split())[:300] or type(error).__name__
 
@@ -58,7 +65,7 @@ class Sampler:
     quick: bool
 
     def interleave(
-        self, probes: Mapping[Name, Probe], rounds: int, warm_up: int = 0
+        self, probes: Mapping[Name, Probe], rounds: int, warm_up: int = 0, *, rotate: bool = True
     ) -> dict[Name, Series]:
         """Call each probe once a round. One that fails is left out from then on."""
         if self.quick:
@@ -66,10 +73,11 @@ class Sampler:
         results = {name: Series() for name in probes}
         names = list(probes)
         for number in range(warm_up + rounds):
-            first = number % len(names)
+            if number == warm_up:
+                for series in results.values():
+                    series.values.clear()
+            first = number % len(names) if rotate else 0
             for name in names[first:] + names[:first]:
                 if not results[name].failure:
                     _take(probes[name], results[name])
-        for series in results.values():
-            del series.values[:warm_up]
         return results

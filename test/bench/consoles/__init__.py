@@ -8,16 +8,17 @@ from . import bare
 from .console import Console
 from .jupyter import JupyterConsole
 from .mcp import McpConsole
+from .sandcell import Sandcell
 
 __all__ = [
     "KERNELS",
     "LANGUAGES",
     "MCP_PEERS",
     "Console",
+    "Sandcell",
     "Start",
     "bare",
     "contenders",
-    "sandcell",
 ]
 
 Start = Callable[[], Console]
@@ -25,10 +26,6 @@ Start = Callable[[], Console]
 LANGUAGES = {"python": "Python", "r": "R"}
 KERNELS = {"python": "ipykernel", "r": "IRkernel"}
 MCP_PEERS = ("mcp-console", "posit-mcp-repl")
-
-
-def sandcell(language: str) -> Console:
-    return McpConsole([host.SANDCELL, "serve"], "send", language)
 
 
 def _kernel(language: str) -> Console:
@@ -51,8 +48,8 @@ def _mcp_repl(language: str) -> Console:
 
 
 def contenders(language: str) -> dict[str, Start]:
-    starts = {
-        "sandcell": sandcell,
+    starts: dict[str, Callable[[str], Console]] = {
+        "sandcell": Sandcell,
         KERNELS[language]: _kernel,
         "mcp-console": _mcp_console,
         "posit-mcp-repl": _mcp_repl,

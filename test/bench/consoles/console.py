@@ -44,6 +44,10 @@ class Console(ExitStack, ABC):
             raise RuntimeError(f"expected {expected!r}, got {output[-200:]!r}")
         return elapsed * 1000
 
+    def memory(self) -> float:
+        """Return the megabytes of PSS of the process and all its descendants."""
+        return host.pss_of_tree(self.process.pid)
+
     def ended(self) -> RuntimeError:
         self._log.seek(0)
         return RuntimeError(f"it ended early: {self._log.read()[-250:].decode(errors='replace')}")

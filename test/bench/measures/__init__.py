@@ -5,6 +5,7 @@ from collections.abc import Callable
 from ..report import Section
 from ..sampling import Sampler
 from . import (
+    checkpoints,
     endpoint,
     memory,
     overshoot,
@@ -24,6 +25,7 @@ MEASURES: dict[str, Callable[[Sampler], Section]] = {
     "warm": warm.measure,
     "printing": printing.measure,
     "memory": memory.measure,
+    "checkpoints": checkpoints.measure,
     "overshoot": overshoot.measure,
     "proxy": proxy.measure,
     "per-call": per_call.measure,

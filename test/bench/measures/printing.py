@@ -22,7 +22,9 @@ def _time(start: Start, lines: int, peaks: Series) -> float:
         console.connect()
         console.time("6 * 7", "42")
         elapsed = console.time(_loop(lines), str(lines - 1))
-        peaks.values.append(host.megabytes(f"/proc/{console.process.pid}/status", "VmHWM"))
+        # How much of its code the kernel maps varies by a megabyte from one start to the next.
+        status = f"/proc/{console.process.pid}/status"
+        peaks.values.append(host.megabytes(status, "VmHWM") - host.megabytes(status, "RssFile"))
         return elapsed
 
 
@@ -43,8 +45,9 @@ def measure(sampler: Sampler) -> Section:
         for name in names:
             kept = peaks[lines] if name == "sandcell" else Series()
             probes[lines, name] = partial(_time, starts[name], lines, kept)
-        probes[lines, "python3, with its start"] = partial(
-            bare.time_bare, bare.PYTHON, _loop(lines)
+        command = (host.PYTHON, "-c", _loop(lines))
+        probes[lines, "`python3`, with its start"] = partial(
+            bare.time_bare, command, str(lines - 1)
         )
     results = sampler.interleave(probes, rounds=3)
 
@@ -60,5 +63,5 @@ def measure(sampler: Sampler) -> Section:
     targets.append(at_most("Time, 10x the lines", many, 12, few, "as long"))
     targets.append(_memory_target(peaks[FEW], peaks[MANY]))
     by_size = {f"{lines:,} lines": series for lines, series in peaks.items()}
-    tables.append(Table("Peak resident memory of sandcell's server", "MB", by_size))
+    tables.append(Table("Peak resident memory of sandcell's server, less its code", "MB", by_size))
     return Section(tables, targets)

@@ -3,9 +3,13 @@
 import time
 from functools import partial
 
+from .. import host
 from ..consoles import Start, bare, contenders
 from ..report import Section, Table, at_most, faster
 from ..sampling import Probe, Sampler
+
+_SANDBOXED = "`python3` in bubblewrap"
+_RSCRIPT = "`Rscript -e 1`"
 
 
 def _first_result(start: Start) -> float:
@@ -21,15 +25,20 @@ def _probes(language: str) -> dict[str, Probe]:
 
 
 def measure(sampler: Sampler) -> Section:
-    bare_python = {"python3 -c 1": partial(bare.time_bare, bare.PYTHON, "1")}
-    bare_r = {"Rscript -e 1": partial(bare.time_bare, bare.RSCRIPT, "1")}
-    python = sampler.interleave({**_probes("python"), **bare_python}, rounds=7, warm_up=1)
-    r = sampler.interleave({**_probes("r"), **bare_r}, rounds=7, warm_up=1)
+    command = (host.PYTHON, "-u", "-c", "print(6 * 7)")
+    bare_python = {
+        "`python3`": partial(bare.time_bare, command, "42"),
+        _SANDBOXED: partial(bare.time_bare, (*bare.BUBBLEWRAP, *command), "42"),
+    }
+    bare_r = {_RSCRIPT: partial(bare.time_bare, ("Rscript", "-e", "1"), "[1] 1")}
+    python = sampler.interleave({**_probes("python"), **bare_python}, rounds=11, warm_up=1)
+    r = sampler.interleave({**_probes("r"), **bare_r}, rounds=5, warm_up=1)
     python_title, r_title = "Start to first Python result", "Start to first R result"
     return Section(
-        [Table(python_title, "ms", python), Table(r_title, "ms", r)],
+        [Table(python_title, "ms", python, charted=True), Table(r_title, "ms", r, charted=True)],
         [
-            faster(python_title, python, "ipykernel", 10),
-            at_most(r_title, r["sandcell"], 1.5, r["Rscript -e 1"], "`Rscript -e 1`"),
+            faster(python_title, python, "ipykernel", 15),
+            at_most(python_title, python["sandcell"], 2, python[_SANDBOXED], _SANDBOXED),
+            at_most(r_title, r["sandcell"], 1.25, r[_RSCRIPT], _RSCRIPT),
         ],
     )
