@@ -59,10 +59,11 @@ name_connection <- function(about) {
 
 retire_connection <- function(number, description) {
   if (sink.number("message") == number) sink(type = "message")
-  repeat {
-    try(close(getConnection(number)), silent = TRUE)
+  while (number %in% getAllConnections()) {
+    # close() refuses a sink that lies below another, but leaves the topmost one dangling.
+    if (stdout() != number) try(close(getConnection(number)), silent = TRUE)
     if (!number %in% getAllConnections() || sink.number() == 0L) break
-    sink() # R does not close a connection that output goes to.
+    try(sink(), silent = TRUE)
   }
   occupy_connection(number, description)
 }

@@ -17,8 +17,10 @@ load_on_use("requests.R", c("ask", "answer_peer", "open_proxy"))
 load_on_use("libraries.R", c("use_libraries", "attach_package", "provide_package"))
 load_on_use("values.R", c("serve_peer", "py_proxy"))
 load_on_use(c("sql.R", "sql_statements.R", "sql_preview.R"), c("serve_sql", "sql_connection"))
-load_on_use(c("waking.R", "connections.R"), c("wake", "note_data_table_threads"))
-load_on_use(c("waking.R", "moving.R"), c("move_out", "move_in"))
+load_on_use(
+  c("waking.R", "connections.R", "moving.R"),
+  c("wake", "note_data_table_threads", "move_out", "move_in")
+)
 
 # Compiling our code would take longer than running it.
 without_jit <- function(code) {

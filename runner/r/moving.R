@@ -57,7 +57,7 @@ is_movable <- function(value) {
     if (is.environment(reference)) {
       return(NULL)
     }
-    if (typeof(reference) == "externalptr" && .Call(c_holds_native_state, reference)) stop()
+    if (is_live_pointer(reference)) stop("it points to native state")
     "" # Do not look inside.
   }
   nowhere <- file("/dev/null", "wb", raw = TRUE)
@@ -70,6 +70,15 @@ is_movable <- function(value) {
     },
     error = function(error) FALSE
   )
+}
+
+# The definition of an S4 class has a pointer that only marks the session which made it.
+is_live_pointer <- function(reference) {
+  if (typeof(reference) != "externalptr" || !.Call(c_holds_native_state, reference)) {
+    return(FALSE)
+  }
+  classes <- mget(ls(globalenv(), all.names = TRUE, pattern = "^[.]__C__"), globalenv())
+  !any(vapply(classes, function(class) identical(attr(class, "versionKey"), reference), NA))
 }
 
 # object.size() counts nothing inside an environment.

@@ -17,6 +17,13 @@ sql_connection <- function(connection) {
 
 # Serves `S`. Returns whether every statement succeeded.
 serve_sql <- function(code) {
+  if (is.null(runtime$selected_connection)) {
+    message(
+      "Error: the connection was lost when R was restored. ",
+      "Pass a new one, or NULL for the default database, to .console$sql_connection()"
+    )
+    return(FALSE)
+  }
   show_warning <- function(warning) {
     message("Warning: ", conditionMessage(warning))
     tryInvokeRestart("muffleWarning")

@@ -1,5 +1,6 @@
 #include "runner/guest/r/checkpoint.hpp"
 
+#include <fcntl.h>
 #include <poll.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -62,8 +63,11 @@ void see_off(pid_t middle, const os::Fd& copy) {
   await_peer(copy);
 }
 
-void park(os::Fd line, os::Fd worker, const Snapshot& snapshot) {
+void park(os::Fd line, os::Fd worker, Snapshot& snapshot) {
   setpgid(0, 0);
+  // Some packages close theirs in any fork.
+  std::erase_if(snapshot.descriptors,
+                [](const Descriptor& each) { return fcntl(each.number, F_GETFD) < 0; });
   for (const Descriptor& descriptor : snapshot.descriptors) release(descriptor);
   for (int number = 0; number <= STDERR_FILENO; ++number) dup2(line.get(), number);
   os::write_all(worker.get(), "!");

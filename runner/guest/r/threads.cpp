@@ -2,10 +2,14 @@
 
 #include <dlfcn.h>
 #include <link.h>
+#include <poll.h>
+#include <unistd.h>
 
-#include <cstdio>
+#include <algorithm>
+#include <cstdint>
 #include <cstdlib>
 #include <filesystem>
+#include <sstream>
 #include <string>
 #include <vector>
 
@@ -14,8 +18,10 @@
 namespace sandcell::guest::r {
 namespace {
 
-constexpr unsigned exiting_flag = 4;  // PF_EXITING
-constexpr int hard_pause = 2;         // omp_pause_hard: after a soft one, LLVM keeps its threads.
+constexpr int fields_up_to_flags = 6;     // After the state, in /proc/PID/stat.
+constexpr std::int64_t exiting_flag = 4;  // PF_EXITING
+constexpr int soft_pause = 1;             // omp_pause_soft, which keeps the user's settings.
+constexpr int longest_font_search_ms = 2000;
 
 std::vector<std::string> libraries_with(std::string_view part) {
   std::vector<std::string> paths;
@@ -36,45 +42,68 @@ void call_in_libraries(std::string_view part, const char* function, Arguments...
     void* library = dlopen(path.c_str(), RTLD_LAZY | RTLD_NOLOAD);
     if (library == nullptr) continue;
     if (void* found = dlsym(library, function)) {
-      reinterpret_cast<int (*)(Arguments...)>(found)(arguments...);
+      reinterpret_cast<void (*)(Arguments...)>(found)(arguments...);
     }
     dlclose(library);
   }
 }
 
-// A thread that has been joined may still be listed for a moment.
-bool is_running(const std::filesystem::path& task) {
-  const std::string status = read_proc_file(task / "stat");
-  const std::size_t name_end = status.rfind(')');
-  unsigned flags = 0;
-  return name_end != std::string::npos &&
-         std::sscanf(&status[name_end], ") %*c %*d %*d %*d %*d %*d %u", &flags) == 1 &&
-         (flags & exiting_flag) == 0;
-}
+struct Thread {
+  bool is_pangos;
+  bool asleep;
+};
 
-int other_threads() {
-  int count = -1;
+std::vector<Thread> other_threads() {
+  std::vector<Thread> threads;
   for (const auto& task : std::filesystem::directory_iterator("/proc/self/task")) {
-    if (is_running(task.path())) ++count;
+    if (task.path().filename() == std::to_string(getpid())) continue;
+    const std::string status = read_proc_file(task.path() / "stat");
+    const std::size_t name_end = status.rfind(')');
+    if (name_end == std::string::npos) continue;
+    char state = 0;
+    std::int64_t flags = 0;
+    std::istringstream fields(status.substr(name_end + 1));
+    fields >> state;
+    for (int field = 0; field < fields_up_to_flags; ++field) fields >> flags;
+    if ((flags & exiting_flag) != 0) continue;  // Joined, but still listed for a moment.
+    threads.push_back({status.find("([pango]") != std::string::npos, state == 'S'});
   }
-  return count;
+  return threads;
 }
 
-// cli has a timer, which only tells progress bars when to draw.
-int harmless_threads() {
-  return has_library("/cli.so") && std::getenv("CLI_NO_THREAD") == nullptr ? 1 : 0;
+// Pango goes on sorting fonts after a plot is done.
+void await_pango() {
+  const auto is_busy = [](const Thread& thread) { return thread.is_pangos && !thread.asleep; };
+  for (int waited = 0; waited < longest_font_search_ms; ++waited) {
+    if (std::ranges::none_of(other_threads(), is_busy)) return;
+    poll(nullptr, 0, 1);
+  }
+}
+
+// A copy replaces Pango's thread, and can do without cli's, which tells progress bars when to draw.
+bool only_harmless_threads() {
+  const auto threads = other_threads();
+  const auto is_idle_pango = [](const Thread& thread) { return thread.is_pangos && thread.asleep; };
+  int harmless = std::ranges::any_of(threads, is_idle_pango) ? 1 : 0;
+  if (has_library("/cli.so") && std::getenv("CLI_NO_THREAD") == nullptr) ++harmless;
+  return std::ssize(threads) <= harmless;
 }
 
 }  // namespace
 
 bool quiesce_threads() {
-  const int harmless = harmless_threads();
-  if (other_threads() == 0) return true;
-  call_in_libraries("omp", "omp_pause_resource_all", hard_pause);
-  if (other_threads() <= harmless) return true;
+  if (other_threads().empty()) return true;
+  await_pango();
+  call_in_libraries("omp", "omp_pause_resource_all", soft_pause);
   // OpenBLAS does this in any fork. Doing it first shows which threads are not its own.
   call_in_libraries("blas", "blas_thread_shutdown_");
-  return other_threads() <= harmless;
+  return only_harmless_threads();
+}
+
+void replace_threads() {
+  // The thread belongs to the font map, and the next plot makes another.
+  call_in_libraries("libpangocairo", "pango_cairo_font_map_set_default",
+                    static_cast<void*>(nullptr));
 }
 
 bool has_library(std::string_view part) { return !libraries_with(part).empty(); }

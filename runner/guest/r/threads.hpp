@@ -9,6 +9,9 @@ namespace sandcell::guest::r {
 // thread that matters.
 bool quiesce_threads();
 
+// In a copy that has woken: has libraries forget the harmless threads that it lacks.
+void replace_threads();
+
 // Whether the path of a loaded library contains `part`.
 bool has_library(std::string_view part);
 

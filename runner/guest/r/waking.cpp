@@ -10,6 +10,7 @@
 #include "runner/guest/r/moving.hpp"
 #include "runner/guest/r/requests.hpp"
 #include "runner/guest/r/runtime.hpp"
+#include "runner/guest/r/threads.hpp"
 
 namespace sandcell::guest::r {
 namespace {
@@ -35,6 +36,7 @@ const char* fate_of(const Descriptor& descriptor) {
 void wake(Snapshot snapshot) {
   descriptors = std::move(snapshot.descriptors);
   if (!snapshot.complete) move_out();
+  replace_threads();
   for (const Descriptor& descriptor : descriptors) {
     if (!descriptor.revived) stop_watching(descriptor.number);
   }
