@@ -59,7 +59,7 @@ void Checkpoints::take() {
 
 void Checkpoints::take(Language language) {
   prune(language);
-  auto& [history, checkpoints] = lineages_[language];
+  auto& [history, checkpoints, before_waking] = lineages_[language];
   if (history.size() == (checkpoints.empty() ? 0 : checkpoints.back().history.size())) return;
   try {
     auto copy = workers_.copy(language, [this, language] { prune(language); });
@@ -133,9 +133,10 @@ bool Checkpoints::undo(Done done) {
 }
 
 Checkpoints::Restored Checkpoints::describe_return(Language language, const History& state) {
+  const Lineage& lineage = lineages_[language];
   return {.language = language,
           .state = state,
-          .lost = lineages_[language].history.describe_since(state),
+          .lost = lineage.before_waking.value_or(lineage.history).describe_since(state),
           .peer_went_on = last_ && last_->host == language && last_->reached_peer &&
                           last_->number > state.highest()};
 }
@@ -145,8 +146,9 @@ bool Checkpoints::wake(Language language, const Checkpoint& checkpoint, Done don
   try {
     workers_.wake(
         language, *checkpoint.copy,
-        [restored, done = std::move(done)](const std::optional<std::string>& answer) mutable {
+        [this, restored, done = std::move(done)](const std::optional<std::string>& answer) mutable {
           if (!answer) return done(std::nullopt);
+          lineages_[restored.language].before_waking.reset();
           restored.remarks = policy::printable(answer->substr(0, longest_remarks));
           done(restored);
         });
@@ -154,7 +156,8 @@ bool Checkpoints::wake(Language language, const Checkpoint& checkpoint, Done don
     os::log_warning(std::string("cannot wake a checkpoint: ") + error.what());
     return false;
   }
-  auto& [history, checkpoints] = lineages_[language];
+  auto& [history, checkpoints, before_waking] = lineages_[language];
+  if (!before_waking) before_waking = history;
   history = checkpoint.history;
   std::erase_if(checkpoints, [&](const Checkpoint& each) {
     return each.history.size() >= checkpoint.history.size();

@@ -63,7 +63,8 @@ class Checkpoints {
   };
   struct Lineage {
     History history;
-    std::vector<Checkpoint> checkpoints;  // Oldest first.
+    std::vector<Checkpoint> checkpoints;   // Oldest first.
+    std::optional<History> before_waking;  // Until a copy has woken, which may take two tries.
   };
   struct LastCell {
     policy::Language host;

@@ -91,6 +91,17 @@ Findings measure(const Inspection& inspection, std::vector<Resident>& residents,
   return findings;
 }
 
+// The copy of a worker that has just died has all of its pages to itself, and is about to be
+// needed.
+bool spares_are_in_the_way(const Inspection& inspection, std::vector<Resident>& census,
+                           std::uint64_t used) {
+  assign_jobs(census, inspection.jobs);
+  const auto worker = std::ranges::find(census, inspection.active_job, &Resident::job);
+  const bool gone = worker == census.end() || worker->dying || worker->memory == 0;
+  if (gone && inspection.jobs.contains(inspection.active_job)) return false;
+  return are_a_burden(inspection.spares, census, used, inspection.limits.memory.value_or(0));
+}
+
 // Drops spares, oldest first, for as long as memory is short and they hold enough of it to matter.
 Findings measure_after_relief(const Inspection& inspection, std::vector<Resident>& residents,
                               const SharedMemory& shared) {
@@ -99,11 +110,11 @@ Findings measure_after_relief(const Inspection& inspection, std::vector<Resident
     std::vector<Resident> census = residents = take_census(inspection.guest);
     const Findings findings = measure(inspection, residents, shared);
     if (spare == inspection.spares.end() || findings.memory <= crowded_at(limit)) return findings;
-    assign_jobs(census, inspection.jobs);
-    if (!are_a_burden(inspection.spares, census,
-                      findings.memory - std::min(findings.memory, shared.bytes()), limit)) {
-      return findings;
-    }
+    // Both before and after the measuring, since a worker may grow or shrink by much meanwhile.
+    const std::uint64_t used = findings.memory - std::min(findings.memory, shared.bytes());
+    if (!spares_are_in_the_way(inspection, census, used)) return findings;
+    census = take_census(inspection.guest);
+    if (!spares_are_in_the_way(inspection, census, used)) return findings;
     evict(inspection, spare->first, std::move(census));
   }
 }
