@@ -4,7 +4,7 @@ import builtins
 import sys
 from _ast import Expr, Expression, PyCF_ALLOW_TOP_LEVEL_AWAIT, PyCF_ONLY_AST
 from builtins import BaseException, compile, eval, hasattr, isinstance, type  # noqa: UP029
-from os import _exit
+from os import _exit, read
 
 from . import fork_hooks, handles, imports, interrupts, sources, streams
 from .channel import channel
@@ -151,9 +151,14 @@ def serve_peer(payload: bytes) -> None:
 
 
 def take_checkpoint(payload: bytes) -> None:
+    try:
+        with Pristine():
+            from . import checkpoint
+    except Exception:  # A cell has used up the descriptors or the memory.
+        read(streams.LINE, 1)
+        channel.send(b"A")
+        return
     with Pristine():
-        from . import checkpoint
-
         checkpoint.take()
 
 

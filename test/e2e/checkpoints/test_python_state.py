@@ -164,6 +164,20 @@ thread = threading.Thread(target=multiply); thread.start(); begun.wait()
     assert client.python("stop.set(); thread.join(); 6 * 7").text.strip() == "42"
 
 
+def test_a_worker_without_free_descriptors_declines_and_tries_again_later(client):
+    client.python("""
+import resource
+limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+resource.setrlimit(resource.RLIMIT_NOFILE, (3, limits[1]))
+""")
+    client.send()
+    freeing = "resource.setrlimit(resource.RLIMIT_NOFILE, limits); x = 42; x"
+    assert client.python(freeing).text.strip() == "42"
+    client.send()
+    crash(client, "x = 0")
+    client.python("x").has("42")
+
+
 def test_tasks_of_top_level_await_live_on(console):
     keep(
         console,
@@ -194,6 +208,7 @@ heard = []
 os.register_at_fork(before=lambda: heard.append('fork'), after_in_child=lambda: heard.append('kid'))
 signal.signal(signal.SIGCHLD, lambda *_: heard.append('child'))
 signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGUSR1])
+sys.addaudithook(lambda event, _: event == 'os.fork' and heard.append('audit'))
 signal.alarm(3600)
 os.fork = os.fstat = builtins.open = builtins.any = None
 sys.setrecursionlimit(60)

@@ -26,7 +26,7 @@ _PAUSE_SECONDS = 0.002
 class Record:
     """What a fork does not pass on, noted just before it."""
 
-    def __init__(self, line: int) -> None:
+    def __init__(self, line: int, rest: threads.Rest) -> None:
         self.descriptors = descriptors.Survey(without=line)
         self.had_children = has_children()
         self.had_alarm = any(getitimer(t)[0] for t in (ITIMER_REAL, ITIMER_VIRTUAL, ITIMER_PROF))
@@ -39,12 +39,11 @@ class Record:
         if len(threads.tasks()) > len(self.threads) + 1 or "duckdb" in sys.modules:
             from .. import moving
 
-            self.libraries = moving.before_fork()
+            self.libraries = moving.before_fork(rest.is_unbroken)
 
 
 def take() -> None:
     """Serves `K`. Returns in the live worker, and again in the copy if that is woken."""
-    streams.flush()
     woken = None
     try:
         with Unnoticed():
@@ -66,10 +65,11 @@ def take() -> None:
 def _copy() -> "tuple[Record, list[int]] | None":
     [line] = forking.receive_descriptors(streams.LINE)
     try:
+        streams.flush()
         for _ in range(_ATTEMPTS):
             rest = threads.Rest()
             if rest.is_unbroken():
-                record = Record(line)
+                record = Record(line, rest)
                 received = None
                 try:
                     received = forking.fork_and_park(line, record.descriptors, rest)

@@ -30,6 +30,11 @@ def _end_process(process: "Any", losses: Losses) -> None:
         losses.children.append(process)
 
 
+def _forget_waiters(condition: "Any", losses: Losses) -> None:
+    """Or a lost thread would get the notice that a new one waits for, as in a `queue.Queue`."""
+    condition._waiters.clear()
+
+
 def _close_sqlite(connection: "Any", losses: Losses) -> None:
     """Until then, SQLite would share the dead file's locks with any new connection to it."""
     sqlite = sys.modules["_sqlite3"]
@@ -46,6 +51,7 @@ def _close_sqlite(connection: "Any", losses: Losses) -> None:
 _MENDS: "dict[str, Callable[[Any, Losses], None]]" = {
     "subprocess.Popen": _end_subprocess,
     "multiprocessing.process.BaseProcess": _end_process,
+    "threading.Condition": _forget_waiters,
     "_sqlite3.Connection": _close_sqlite,
     "asyncio.selector_events.BaseSelectorEventLoop": loops.mend,
     **pools.MENDS,

@@ -1,6 +1,7 @@
 """Turns a woken copy into the worker."""
 
 import sys
+from _thread import get_native_id
 
 from .. import fork_hooks, streams
 from ..channel import channel
@@ -23,6 +24,8 @@ def wake(record: Record, received: "list[int]") -> None:
         mending.mend(losses)
     if record.threads:
         _forget_threads()
+    if thread := getattr(sys.modules.get("threading"), "_main_thread", None):
+        thread._native_id = get_native_id()
     if record.random:
         generator, state = record.random
         generator.setstate(state)

@@ -7,6 +7,7 @@ waits for them for ever.
 from __future__ import annotations
 
 import sys
+from collections.abc import Callable
 from typing import NamedTuple, NoReturn
 
 from ..imports import Pristine
@@ -31,18 +32,18 @@ class Fork(NamedTuple):
         self.resume()
         return ""
 
-    def move(self, reason: str, remarks: str) -> NoReturn:
+    def move(self, reason: str, remarks: list[str]) -> NoReturn:
         """Becomes a fresh worker, which answers `U`. Exits if that fails."""
         with Pristine():
             from . import departure
         departure.leave(self.paused, reason, remarks)
 
 
-def before_fork() -> Fork:
+def before_fork(python_rests: Callable[[], bool]) -> Fork:
     """Stops the threads that can be stopped, and looks at the rest."""
     paused = databases.pause_known() if "duckdb" in sys.modules else []
     try:
-        threads.stop_pools()
+        threads.stop_openmp(python_rests)
         obstacle = threads.obstacle()
         if obstacle and threads.has_threads("duckdb"):
             paused += databases.pause_default()
