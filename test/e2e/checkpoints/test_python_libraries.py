@@ -137,7 +137,7 @@ fail()
 
 
 def test_polars_moves_to_a_fresh_interpreter_once_it_has_started_its_pool(client):
-    client.python(THREADS + "import polars as pl, numpy as np").ok()
+    client.python(THREADS + "import polars as pl, numpy as np, pandas as pd").ok()
     crash(client).lacks(MOVED)
     client.python(DEFINITIONS).ok()
     client.python(
@@ -150,6 +150,7 @@ def build():
 frame = build()
 column, empty, groups = frame["a"], frame.clear(), frame.group_by("kind").len()
 array = np.zeros((4, 4)); view = array[::-1, 1]
+table = pd.DataFrame({"a": [1, 2]}); part = table[:1]
 counter = (n for n in range(9))
 """
     ).ok()
@@ -159,11 +160,13 @@ counter = (n for n in range(9))
     ).ok()
     work = """
 view += 1
+part.iloc[0, 0] = 9
+assert table.a[0] == 1
 assert frame.equals(build()) and empty.schema == frame.schema and column.equals(frame["a"])
 frame.group_by("kind").len().height, float(array.sum())
 """
     crash(client).has("cannot run polars", MOVED, "Not moved: counter]")
-    client.python(work).has("(3, 4.0)")
+    assert client.python(work).text.strip() == "(3, 4.0)"
     undo(client, python="del frame").has(MOVED).lacks("Not moved")
     client.python(work).has("(3, 8.0)")
     client.python(CHECK_DEFINITIONS).has('raise ValueError("from the first cell")')

@@ -26,7 +26,7 @@ _PAUSE_SECONDS = 0.002
 class Record:
     """What a fork does not pass on, noted just before it."""
 
-    def __init__(self, line: int, rest: threads.Rest) -> None:
+    def __init__(self, line: int) -> None:
         self.descriptors = descriptors.Survey(without=line)
         self.had_children = has_children()
         self.had_alarm = any(getitimer(t)[0] for t in (ITIMER_REAL, ITIMER_VIRTUAL, ITIMER_PROF))
@@ -39,7 +39,7 @@ class Record:
         if len(threads.tasks()) > len(self.threads) + 1 or "duckdb" in sys.modules:
             from .. import moving
 
-            self.libraries = moving.before_fork(rest.is_unbroken)
+            self.libraries = moving.before_fork()
 
 
 def take() -> None:
@@ -69,7 +69,7 @@ def _copy() -> "tuple[Record, list[int]] | None":
         for _ in range(_ATTEMPTS):
             rest = threads.Rest()
             if rest.is_unbroken():
-                record = Record(line, rest)
+                record = Record(line)
                 received = None
                 try:
                     received = forking.fork_and_park(line, record.descriptors, rest)

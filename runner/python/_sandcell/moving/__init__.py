@@ -7,7 +7,6 @@ waits for them for ever.
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable
 from typing import NamedTuple, NoReturn
 
 from ..imports import Pristine
@@ -39,11 +38,11 @@ class Fork(NamedTuple):
         departure.leave(self.paused, reason, remarks)
 
 
-def before_fork(python_rests: Callable[[], bool]) -> Fork:
+def before_fork() -> Fork:
     """Stops the threads that can be stopped, and looks at the rest."""
     paused = databases.pause_known() if "duckdb" in sys.modules else []
     try:
-        threads.stop_openmp(python_rests)
+        threads.stop_openmp()
         obstacle = threads.obstacle()
         if obstacle and threads.has_threads("duckdb"):
             paused += databases.pause_default()

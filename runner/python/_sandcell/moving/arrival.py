@@ -5,8 +5,6 @@ from __future__ import annotations
 import os
 import shutil
 import signal
-import sys
-from typing import Any
 
 from .. import console, streams
 from ..channel import channel
@@ -23,7 +21,6 @@ def settle(directory: str) -> None:
             left = _load(plan, directory)
         finally:
             shutil.rmtree(directory, ignore_errors=True)
-        _mark_figures_as_seen()
         signal.pthread_sigmask(signal.SIG_SETMASK, ())
         streams.flush()
         channel.send(b"A", _describe(plan, left).encode("utf-8", "replace"))
@@ -47,12 +44,6 @@ def _load(plan: manifest.Manifest, directory: str) -> list[str]:
     return left
 
 
-def _mark_figures_as_seen() -> None:
-    figures: Any = sys.modules.get("_sandcell.figures")
-    for figure in figures.open_figures() if figures else ():
-        figures.Watch(figure).changed = False
-
-
 def _describe(plan: manifest.Manifest, left: list[str]) -> str:
     parts = [
         f"A forked copy cannot run {plan.reason}, so the variables were moved to a fresh "
@@ -63,4 +54,4 @@ def _describe(plan: manifest.Manifest, left: list[str]) -> str:
         if len(names) > _LONGEST_LIST:
             names = f"{names[:_LONGEST_LIST].rpartition(', ')[0]} and more, {len(left)} in all"
         parts.append(f"Not moved: {names}")
-    return ". ".join(filter(None, [*parts, plan.remarks]))
+    return ". ".join([*parts, *plan.remarks])

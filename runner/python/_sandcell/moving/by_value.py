@@ -17,8 +17,8 @@ from typing import Any
 
 _CACHED = type(functools.lru_cache(len))
 _OF_A_FUNCTION = "defaults kwdefaults dict module name qualname doc annotations".split()
-# What a class gets anew when it is made.
-_MADE = {"__dict__", "__weakref__", "_abc_impl", "__annotate_func__", "__annotations_cache__"}
+_LAZY_ANNOTATIONS = {"__annotate_func__", "__annotations_cache__"}
+_MADE = {"__dict__", "__weakref__", "_abc_impl", *_LAZY_ANNOTATIONS}  # Anew, with the class.
 _NEEDED_AT_ONCE = ("__module__", "__qualname__", "__slots__", "__orig_bases__")
 
 
@@ -68,12 +68,11 @@ def _is_from_a_cell(kind: type) -> bool:
 
 
 def _reduce_function(function: Any) -> tuple[Any, ...]:
-    scope: Any = function.__globals__
-    module = sys.modules.get(scope.get("__name__"))
-    if getattr(module, "__dict__", None) is scope:
-        scope = scope["__name__"]
-    else:  # Made by exec, as the methods of a named tuple are.
-        scope = {name: scope[name] for name in _names(function.__code__) if name in scope}
+    namespace = function.__globals__
+    scope = namespace.get("__name__")
+    # Some have no module, such as the methods of a named tuple, which exec makes.
+    if getattr(sys.modules.get(scope), "__dict__", None) is not namespace:
+        scope = {name: namespace[name] for name in _names(function.__code__) if name in namespace}
     attributes = {}
     for key in _OF_A_FUNCTION:
         with contextlib.suppress(NameError):  # Annotations may be lazy.
@@ -94,7 +93,7 @@ def _reduce_class(kind: Any) -> tuple[Any, ...]:
         for name, value in vars(kind).items()
         if name not in _MADE and not isinstance(value, types.MemberDescriptorType)
     }
-    if "__annotate_func__" in vars(kind):
+    if vars(kind).keys() & _LAZY_ANNOTATIONS:
         with contextlib.suppress(NameError):
             attributes["__annotations__"] = kind.__annotations__
     attributes["__qualname__"] = kind.__qualname__

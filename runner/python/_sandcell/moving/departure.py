@@ -21,7 +21,7 @@ _FIRST_FREE_DESCRIPTOR = 5
 _RECURSION_LIMIT = 10_000  # Pickling takes several frames for each link of a chain.
 
 
-def leave(paused: list[databases.Paused], reason: str, remarks: str) -> NoReturn:
+def leave(paused: list[databases.Paused], reason: str, remarks: list[str]) -> NoReturn:
     directory = None
     try:
         gc.disable()  # A finalizer may wait for a thread.
@@ -37,7 +37,7 @@ def leave(paused: list[databases.Paused], reason: str, remarks: str) -> NoReturn
         os._exit(1)
 
 
-def _write(directory: str, paused: list[databases.Paused], reason: str, remarks: str) -> None:
+def _write(directory: str, paused: list[databases.Paused], reason: str, remarks: list[str]) -> None:
     contents: dict[str, Any] = {
         name: value
         for name, value in vars(console.main).items()

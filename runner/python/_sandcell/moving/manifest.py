@@ -13,7 +13,7 @@ RANDOM, TABLES = "the random state", "the SQL tables"
 
 class Manifest(NamedTuple):
     reason: str
-    remarks: str
+    remarks: list[str]
     surroundings: Surroundings
     parcels: dict[str, int]  # The numbers of those that were written, by name.
     left: list[str]

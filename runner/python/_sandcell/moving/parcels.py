@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from types import BuiltinFunctionType, FunctionType, ModuleType
 from typing import IO, Any
 
-from . import arrays, by_value, databases
+from . import arrays, by_value, databases, finishing
 
 _PLAIN = {type(None), bool, int, float, str, bytes, tuple, frozenset, BuiltinFunctionType}
 
@@ -39,14 +39,16 @@ class Writer:
 class Reader:
     def __init__(self, directory: str) -> None:
         self._directory = directory
-        self._memos: dict[int, dict[int, object]] = {}
+        self._memos: dict[int, dict[int, Any]] = {}
 
     def read(self, number: int) -> Any:
         path = f"{self._directory}/{number}"
         with open(f"{path}.pickle", "rb") as file, open(f"{path}.data", "rb") as data:
             unpickler = _Unpickler(file, data, self._memos)
             value = unpickler.load()
-        self._memos[number] = unpickler.memo.copy()
+        memo = unpickler.memo.copy()
+        finishing.finish(memo.values())
+        self._memos[number] = memo
         return value
 
 
