@@ -34,7 +34,10 @@ void Checkpoints::begin_cell(Language host, int number, std::string_view code) {
                    history.size() <= (follows_startup ? 1U : 0U)};
   history.add(number, last_->opening);
   cell_began_ = os::Clock::now();
-  for (const auto& [language, lineage] : lineages_) prune(language);
+  // A copy takes milliseconds to die, which a quick cell should not have to compete with.
+  timer_.after(idle_time, [this] {
+    for (const auto& [language, lineage] : lineages_) prune(language);
+  });
 }
 
 void Checkpoints::reach(Language peer) {
