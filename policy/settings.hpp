@@ -123,10 +123,6 @@ struct Settings {
   ServerSettings server;
   std::vector<CustomTool> custom_tools;
   std::vector<Placement> placements;  // The first is the default.
-
-  // For each valid setting that this version cannot honour, a sentence with its file and line.
-  // Nothing is launched while there is one.
-  std::vector<std::string> unsupported;
 };
 
 }  // namespace sandcell::policy

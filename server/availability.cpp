@@ -32,11 +32,16 @@ std::optional<std::string> why_unavailable(const policy::LaunchContext& context)
 }
 
 Launch with_fallback(Launch launch) {
+  const policy::LaunchContext context = launch.context;
+  return with_fallback(std::move(launch), [&] { return why_unavailable(context); });
+}
+
+Launch with_fallback(Launch launch, const std::function<std::optional<std::string>()>& probe) {
   policy::SandboxSettings& sandbox = launch.settings.sandbox;
   if (launch.refusal || !sandbox.enabled || sandbox.if_unavailable == policy::IfUnavailable::fail) {
     return launch;
   }
-  if (const auto reason = why_unavailable(launch.context)) {
+  if (const auto reason = probe()) {
     os::log_warning("running code with NO SANDBOX, as sandbox.if_unavailable allows: " + *reason);
     sandbox.enabled = false;
     launch.unavailable = *reason;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -14,5 +15,7 @@ std::optional<std::string> why_unavailable(const policy::LaunchContext& context)
 // Applies `if_unavailable: warn`. It is decided once, at the launch and with the default policy, so
 // that nothing which sandboxed code does to a later start can turn the sandbox off.
 Launch with_fallback(Launch launch);
+// The same, where the loop is running already: `probe` gives what why_unavailable() gave before.
+Launch with_fallback(Launch launch, const std::function<std::optional<std::string>()>& probe);
 
 }  // namespace sandcell::server

@@ -46,13 +46,11 @@ Launch load_launch(const policy::ConfigSources& sources, policy::LaunchContext c
   policy::Configuration configuration = policy::load_configuration(sources, context);
   auto refusal = policy::missing_trust(configuration, sources.require_trust, context);
   policy::Settings& settings = configuration.settings;
-  if (!settings.unsupported.empty()) {
-    refusal = (refusal ? *refusal + " Also: " : "") + settings.unsupported.front();
-  }
   settings.sandbox.config_files = config_files(sources, context);
   runner::Interpreters interpreters(settings, context);
   Launch launch{std::move(context), std::move(settings), std::move(interpreters),
                 std::move(refusal)};
+  launch.tree = std::make_shared<const policy::Node>(std::move(configuration.tree));
   guard_custom_tools(launch);
   return launch;
 }

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "policy/config/node.hpp"
 #include "policy/config/sources.hpp"
 #include "policy/launch_context.hpp"
 #include "policy/settings.hpp"
@@ -22,6 +23,7 @@ struct Launch {
   bool shared = false;      // It serves many agents over HTTP.
   bool per_call_tools = false;
   std::string token;  // Over HTTP: the name of the one that this copy serves.
+  std::shared_ptr<const policy::Node> tree;  // The settings as written, for a placement.
 };
 
 // Reads the configuration. Throws std::exception if it is wrong.

@@ -75,7 +75,6 @@ Settings settings_from(Node& tree, bool sandbox_enabled) {
   if (!tree.children.empty()) {
     settle(tree, settings_type());
     settings = read_settings(tree);
-    settings.unsupported = unsupported_settings(tree);
   }
   settings.sandbox.enabled = sandbox_enabled;
   return settings;

@@ -37,8 +37,7 @@ Node entry_schema(const Type& type) {
 
 Node key_schema(const Key& key) {
   Node schema = entry_schema(key.type);
-  schema.set("description",
-             string(key.help + std::string(key.type.available ? "" : " Not available yet.")));
+  schema.set("description", string(key.help));
   if (key.has_default()) schema.set("default", parse_built_in(key.fallback));
   return schema;
 }

@@ -148,7 +148,7 @@ Type placements() {
       {"launcher", list(text()), "[]", "A command that runs another elsewhere, such as `srun`."},
       {"command", text(), "sandcell", "What sandcell is called there."},
   });
-  return not_yet(dictionary(text("a name", check_identifier), entry));
+  return dictionary(text("a name", check_identifier), entry);
 }
 
 Type languages() { return with_rule(rules::not_empty, list(word({"r", "python", "sql"}))); }

@@ -269,6 +269,11 @@ Settings read_settings(const Node& tree) {
   for (const Node& entry : root["custom_tools"].children()) {
     settings.custom_tools.push_back(custom_tool(entry, settings.sandbox.limits));
   }
+  for (const Node& entry : root["placements"].children()) {
+    Placement& placement =
+        settings.placements.emplace_back(Placement{entry.key, texts(root.item(entry)["launcher"])});
+    root.item(entry)["command"].read(placement.command);
+  }
   return settings;
 }
 

@@ -19,8 +19,6 @@ are and how they merge, and `sandcell config schema` prints these keys as a JSON
 - A path is relative to the launch directory, or starts with `/` or `~`.
 - In a size, `K`, `M`, `G` and `T` are powers of 1024, as are `KiB` and the like. `KB` and the like
   are powers of 1000.
-- A setting that is *not available yet* is checked, and `config resolve` prints it, but nothing is
-  launched while it asks for the missing feature.
 )";
 
 constexpr const char* toml_introduction = R"(
@@ -36,22 +34,13 @@ constexpr const char* table_head =
 
 std::string code(const std::string& text) { return "`" + text + "`"; }
 
-std::string availability(const Type& type) {
-  if (!type.available) return " *Not available yet.*";
-  if (type.kind == Kind::list) return availability(type.parts.front());
-  for (const Type& part : type.parts) {
-    if (!part.available) return " *Not available yet: " + part.describe("`") + ".*";
-  }
-  return "";
-}
-
 void write_rows(const Type& type, const std::string& name, std::string& out);
 
 void write_key(const Key& key, const std::string& name, std::string& out) {
   const std::string fallback =
       key.has_default() ? code(key.fallback) : std::string(key.is_required() ? "required" : "");
   out += "| " + code(name) + " | " + key.type.describe("`") + " | " + fallback + " | " + key.help +
-         availability(key.type) + " |\n";
+         " |\n";
   write_rows(key.type, name, out);
 }
 

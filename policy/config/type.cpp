@@ -128,12 +128,6 @@ Type named(std::string noun, Type type) {
   return type;
 }
 
-Type not_yet(Type type, const char* harmless) {
-  type.available = false;
-  type.harmless = harmless;
-  return type;
-}
-
 Type without_defaults(Type type) {
   for (Type& part : type.parts) part = without_defaults(std::move(part));
   for (Key& key : type.keys) {

@@ -38,9 +38,6 @@ struct Type {
   std::vector<Key> keys;    // Of a record.
   Rule rule = nullptr;      // About the value as a whole, once the layers are merged.
 
-  bool available = true;
-  const char* harmless = nullptr;  // A value, as YAML, that asks nothing of an absent feature.
-
   const Key* key(std::string_view name) const;
 
   // The type of an item or entry of a value that conforms to this type.
@@ -87,9 +84,6 @@ Type either(std::vector<Type> alternatives);
 Type or_null(Type type);
 Type with_rule(Type::Rule rule, Type type);
 Type named(std::string noun, Type type);
-
-// For a feature that this version lacks. Remove the call when it arrives.
-Type not_yet(Type type, const char* harmless = nullptr);
 
 // For settings that adjust something with defaults of its own, so that all that is written counts.
 Type without_defaults(Type type);

@@ -16,7 +16,4 @@ void conform(Node& value, const Type& type, const std::string& name = "");
 // for: required keys and forbidden combinations. Throws ConfigError.
 void settle(Node& value, const Type& type, const std::string& name = "");
 
-// For each value in a settled tree that needs a feature this version lacks, a sentence.
-std::vector<std::string> unsupported_settings(const Node& tree);
-
 }  // namespace sandcell::policy

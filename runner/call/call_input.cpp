@@ -4,7 +4,7 @@ namespace sandcell::runner {
 
 CallInput::CallInput(os::Fd write_end, std::string_view bytes) {
   os::set_nonblocking(write_end.get());
-  Writer& writer = writer_.emplace(std::move(write_end), [this] { writer_.reset(); });
+  os::Writer& writer = writer_.emplace(std::move(write_end), [this] { writer_.reset(); });
   writer.outbox.write(bytes);
   if (writer.outbox.pending() == 0) writer_.reset();
 }

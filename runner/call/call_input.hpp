@@ -4,8 +4,7 @@
 #include <string_view>
 
 #include "os/fd.hpp"
-#include "os/loop/outbox.hpp"
-#include "os/loop/watch.hpp"
+#include "os/loop/writer.hpp"
 
 namespace sandcell::runner {
 
@@ -15,14 +14,7 @@ class CallInput {
   CallInput(os::Fd write_end, std::string_view bytes);
 
  private:
-  struct Writer {
-    Writer(os::Fd fd, std::function<void()> on_empty)
-        : watch(std::move(fd)), outbox(watch, std::move(on_empty)) {}
-    os::Watch watch;
-    os::Outbox outbox;
-  };
-
-  std::optional<Writer> writer_;
+  std::optional<os::Writer> writer_;
 };
 
 }  // namespace sandcell::runner

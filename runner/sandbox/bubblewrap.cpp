@@ -1,43 +1,17 @@
 #include "runner/sandbox/bubblewrap.hpp"
 
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <initializer_list>
 #include <set>
-#include <sstream>
 #include <stdexcept>
+
+#include "policy/trusted_program.hpp"
 
 namespace sandcell::runner {
 namespace {
 
 namespace fs = std::filesystem;
 using Kind = Mount::Kind;
-
-bool user_can_change(const fs::path& path) {
-  struct stat status{};
-  return ::access(path.c_str(), W_OK) == 0 ||
-         (::stat(path.c_str(), &status) == 0 && status.st_uid == ::geteuid());
-}
-
-bool sandbox_can_replace(const policy::Policy& policy, fs::path path) {
-  // An earlier session may have been allowed to write the project, even if this one is not.
-  const bool in_project =
-      policy::is_within(path, policy.working_directory) && !policy::is_within(path, "/usr");
-  for (; path.has_relative_path(); path = path.parent_path()) {
-    const bool granted = policy.files.decide(path).access == policy::Access::write;
-    if ((granted || in_project) && user_can_change(path)) return true;
-  }
-  return false;
-}
-
-bool is_trustworthy(const policy::Policy& policy, const policy::ResolvedPath& program) {
-  return !sandbox_can_replace(policy, program.path) &&
-         std::ranges::none_of(program.links, [&](const policy::Link& link) {
-           return sandbox_can_replace(policy, link.path.parent_path());
-         });
-}
 
 class Arguments {
  public:
@@ -102,15 +76,8 @@ std::set<std::string> scaffolding(const LaunchPlan& plan) {
 }  // namespace
 
 fs::path find_bubblewrap(const policy::Policy& policy, const std::string& search_path) {
-  fs::path refused;
-  std::istringstream directories(search_path);
-  for (std::string directory; std::getline(directories, directory, ':');) {
-    const fs::path candidate = fs::path(directory) / "bwrap";
-    if (!candidate.is_absolute() || ::access(candidate.c_str(), X_OK) != 0) continue;
-    const policy::ResolvedPath program = policy::resolve(candidate);
-    if (is_trustworthy(policy, program)) return program.path;
-    refused = candidate;
-  }
+  const auto [trusted, refused] = policy::find_trusted_program(policy, "bwrap", search_path);
+  if (!trusted.empty()) return policy::resolve(trusted).path;
   if (!refused.empty()) {
     throw std::runtime_error("bubblewrap at " + refused.string() +
                              " is not used, because sandboxed code could replace it. Install it "

@@ -4,8 +4,7 @@
 #include <string_view>
 
 #include "os/fd.hpp"
-#include "os/loop/outbox.hpp"
-#include "os/loop/watch.hpp"
+#include "os/loop/writer.hpp"
 
 namespace sandcell::runner {
 
@@ -27,18 +26,11 @@ class InputPipe {
   bool starved() const;
 
  private:
-  struct Writer {
-    Writer(os::Fd fd, std::function<void()> on_empty)
-        : watch(std::move(fd)), outbox(watch, std::move(on_empty)) {}
-    os::Watch watch;
-    os::Outbox outbox;
-  };
-
   void open_writer(os::Fd fd);
   void close_if_ended();
 
   os::Fd read_end_;
-  std::optional<Writer> writer_;
+  std::optional<os::Writer> writer_;
   bool used_ = false;
   bool ended_ = false;
 };

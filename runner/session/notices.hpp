@@ -16,6 +16,8 @@ inline constexpr const char* interrupted_notice = "interrupted: variables are ke
 inline constexpr const char* requirements_notice = "requirements: ";
 inline constexpr const char* restarted_notice =
     "restarted: fresh interpreters, without the variables";
+inline constexpr const char* dropped_notice =
+    "running: the connection dropped. Call again with no code for the output";
 inline constexpr const char* overtaken_notice =
     "busy: the session was restarted or closed before this cell's turn. Nothing ran";
 

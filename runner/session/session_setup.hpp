@@ -22,6 +22,7 @@ struct SessionSetup {
   PackageCache cache;
   std::vector<std::string> first_notices;  // For each session's first result.
   std::optional<policy::StartupSettings> startup;
+  int cells_before = 0;  // That a placed session ran in its earlier jobs.
 };
 
 }  // namespace sandcell::runner

@@ -103,7 +103,7 @@ class Workbench {
   std::optional<policy::Language> host_;     // The worker that was last given code.
   std::optional<policy::Language> started_;  // The worker that has run the start-up code.
   std::string advice_;                       // For when the cell is over.
-  int cells_ = 0;
+  int cells_ = setup_->cells_before;
   std::uint64_t cell_began_ = 0;
   std::size_t idle_output_ = 0;
   std::optional<os::Timer> held_;  // While the request waits for a checkpoint to wake.

@@ -19,7 +19,6 @@ void print(const std::string& text) {
 
 int run(const ResolveConfig& command, const policy::ConfigSources& sources) {
   const auto configuration = policy::load_configuration(sources, policy::LaunchContext::capture());
-  for (const std::string& sentence : configuration.settings.unsupported) os::log_warning(sentence);
   if (!configuration.settings.sandbox.enabled) {
     os::log_warning(
         "the sandbox is off, which no key can say. Load this output with --no-sandbox.");

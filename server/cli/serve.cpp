@@ -5,6 +5,7 @@
 #include "server/availability.hpp"
 #include "server/cli/commands.hpp"
 #include "server/cli/workspace.hpp"
+#include "server/placement/far_side.hpp"
 #include "server/tools/tenant.hpp"
 #include "server/transport/http/serve_http.hpp"
 #include "server/transport/stdio.hpp"
@@ -49,6 +50,11 @@ Launch launch_for(const Serve& command, policy::ConfigSources sources,
 }  // namespace
 
 int run(const Serve& command, const policy::ConfigSources& sources) {
+  if (command.gateway_version) {
+    serve_gateway(*command.gateway_version, command.probe_sandbox);
+    runner::finish_sandboxes();
+    return 0;
+  }
   std::optional<Workspace> workspace;
   if (command.workspace) workspace.emplace(*command.workspace);
   const auto launch = std::make_shared<const Launch>(launch_for(command, sources, workspace));

@@ -9,9 +9,11 @@ Permissions read_permissions(const protocol::Json& meta, const policy::LaunchCon
   for (const char* key : codex_keys) {
     if (!meta.contains(key)) continue;
     try {
-      return {policy::parse_codex_state(meta[key], context)};
+      return {policy::parse_codex_state(meta[key], context), "", {{key, meta[key]}}};
     } catch (const policy::UnusableMetadata& error) {
-      return {std::nullopt, std::string("Codex's permissions cannot be used: ") + error.what()};
+      return {std::nullopt,
+              std::string("Codex's permissions cannot be used: ") + error.what(),
+              {{key, meta[key]}}};
     }
   }
   return {};

@@ -13,8 +13,9 @@ inline constexpr std::array codex_keys{"codex/sandbox-state", "codex/sandbox-sta
 
 // What a client says that its own code may do.
 struct Permissions {
-  std::optional<policy::CodexPermissions> codex;  // Nothing if it said nothing usable.
-  std::string problem;                            // Why what it said cannot be used.
+  std::optional<policy::CodexPermissions> codex;     // Nothing if it said nothing usable.
+  std::string problem;                               // Why what it said cannot be used.
+  protocol::Json stated = protocol::Json::object();  // As it came in _meta, for a placement.
 };
 
 // One connection's permissions. Its first call decides them for good.

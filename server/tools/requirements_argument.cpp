@@ -101,4 +101,11 @@ std::optional<policy::RequirementsRequest> parse_requirements(const Json& value)
   return request;
 }
 
+Json to_json(const policy::RequirementsRequest& request) {
+  Json value = {{"action", actions.at(static_cast<std::size_t>(request.action))}};
+  for (const List& list : lists) value[list.key] = request.requirements.*list.member;
+  if (const auto& date = request.requirements.exclude_newer) value["exclude_newer"] = *date;
+  return value;
+}
+
 }  // namespace sandcell::server

@@ -107,6 +107,8 @@ SendArguments parse_send_arguments(const Json& arguments, const Json& schema,
       parsed.request.requirements = parse_requirements(value);
     } else if (name == "note") {
       parsed.request.note = text_of(name, value);
+    } else if (name == "placement") {
+      parsed.placement = text_of(name, value);
     } else if (name == "session") {
       parsed.session = parse_session(text_of(name, value));
     }

@@ -9,8 +9,9 @@
 namespace sandcell::server {
 
 struct SendArguments {
-  std::string session;  // Empty for the connection's own.
-  bool close = false;   // Goes before the request, which then starts the session again.
+  std::string session;    // Empty for the connection's own.
+  std::string placement;  // Empty for the session's own, or else the first.
+  bool close = false;     // Goes before the request, which then starts the session again.
   runner::Request request;
 };
 

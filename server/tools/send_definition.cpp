@@ -1,5 +1,7 @@
 #include "server/tools/send_definition.hpp"
 
+#include <algorithm>
+
 #include "policy/summary.hpp"
 #include "server/tools/requirements_argument.hpp"
 
@@ -8,11 +10,19 @@ namespace {
 
 using protocol::Json;
 
+// What another machine has cannot be known without asking it for a job.
+std::vector<policy::Language> offered_languages(const Launch& launch) {
+  const bool all_here =
+      std::ranges::all_of(launch.settings.placements,
+                          [](const policy::Placement& each) { return each.launcher.empty(); });
+  return all_here ? launch.interpreters.available() : launch.settings.languages;
+}
+
 std::string list_languages(const Launch& launch) {
   const auto& parameters = launch.settings.tool.parameters;
   std::string names;
   std::string last;
-  for (const auto language : launch.interpreters.available()) {
+  for (const auto language : offered_languages(launch)) {
     const auto parameter = parameters.find(policy::key_of(language));
     if (parameter != parameters.end() && !parameter->second.enabled) continue;
     names.append(names.empty() ? "" : ", ").append(std::exchange(last, policy::name_of(language)));
@@ -67,13 +77,18 @@ Json input_schema(const Launch& launch) {
       {"session", property("string", "Name of a separate sandbox, for work side by side.")},
   };
   properties["timeout_ms"]["minimum"] = 0;
-  for (const auto language : launch.interpreters.available()) {
+  for (const auto language : offered_languages(launch)) {
     properties[policy::key_of(language)] = property("string", describe_cell(language));
   }
   properties["requirements"] = requirements_schema();
   if (launch.settings.recording.enabled) {
     properties["note"] =
         property("string", "Markdown above the cell in the user's recording: what and why.");
+  }
+  if (const auto& placements = launch.settings.placements; placements.size() > 1) {
+    Json& placement = properties["placement"] =
+        property("string", "Where a new session runs (default " + placements.front().name + ").");
+    for (const policy::Placement& each : placements) placement["enum"].push_back(each.name);
   }
   customise(properties, launch.settings.tool);
   return {{"type", "object"}, {"properties", properties}, {"additionalProperties", false}};

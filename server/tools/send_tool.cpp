@@ -1,10 +1,9 @@
 #include "server/tools/send_tool.hpp"
 
 #include "os/random.hpp"
-#include "runner/session/local_session.hpp"
-#include "server/make_journal.hpp"
 #include "server/tools/results.hpp"
 #include "server/tools/send_arguments.hpp"
+#include "server/tools/start_session.hpp"
 
 namespace sandcell::server {
 namespace {
@@ -35,11 +34,17 @@ SessionKey choose_key(const SendArguments& arguments, const std::optional<Sessio
   return made;
 }
 
-std::shared_ptr<runner::Session> start_session(const Tenant& tenant, const SessionKey& key,
-                                               const Permissions& client) {
-  const auto setup = tenant.setup_for(client);
-  const std::string name = key.kind == Kind::named ? key.name : "";
-  return runner::make_local_session(setup, make_journal(tenant.launch(), *setup->policy, name));
+// A live session stays where it is.
+policy::Placement placement_for(Tenant& tenant, const SendArguments& arguments,
+                                const SessionKey& key) {
+  const bool stays = tenant.sessions().contains(key) && !arguments.close;
+  const std::string& own = stays ? tenant.sessions().placement_of(key) : arguments.placement;
+  if (!arguments.placement.empty() && arguments.placement != own) {
+    throw std::runtime_error(
+        "That session runs on placement \"" + own +
+        "\". Nothing ran. Use another session name, or end it with control \"close\".");
+  }
+  return choose_placement(tenant.launch(), own, arguments.request);
 }
 
 // Only code, a note or a restart starts a session, so that a mistyped poll shows the live ones.
@@ -54,6 +59,7 @@ void choose_session(Tenant& tenant, const SendArguments& arguments, const Permis
                               sessions.describe());
   };
 
+  const policy::Placement placement = placement_for(tenant, arguments, key);
   if (sessions.take_expiry(key))
     tell("was idle past server.idle_minutes or made room for another, and its variables are gone");
   if (arguments.close) {
@@ -65,7 +71,9 @@ void choose_session(Tenant& tenant, const SendArguments& arguments, const Permis
   choice.session = sessions.join(key, client);
   if (choice.session) return;
   if (request.has_work() || !request.note.empty() || request.control == runner::Control::restart) {
-    choice.session = sessions.add(key, client, [&] { return start_session(tenant, key, client); });
+    choice.session = sessions.add(key, client, placement.name, [&] {
+      return start_session(tenant, placement, named ? key.name : "", client);
+    });
     // A client that never passes a name on would fill the server with these.
     if (named && arguments.session.empty()) sessions.set_aside(key);
     if (named)

@@ -26,7 +26,7 @@ std::shared_ptr<runner::Session> SessionTable::join(const SessionKey& key,
 }
 
 std::shared_ptr<runner::Session> SessionTable::add(
-    const SessionKey& key, const Permissions& client,
+    const SessionKey& key, const Permissions& client, const std::string& placement,
     const std::function<std::shared_ptr<runner::Session>()>& start) {
   make_room();
   const auto require_room = [&](const char* setting, std::size_t live, std::size_t limit) {
@@ -43,7 +43,7 @@ std::shared_ptr<runner::Session> SessionTable::add(
   require_room("server.max_sessions", metrics().live_sessions, limits_.max_sessions);
 
   auto session = start();
-  entries_.emplace(key, Entry{session, client.codex});
+  entries_.emplace(key, Entry{session, client.codex, placement});
   ++metrics().live_sessions;
   ++metrics().sessions_started;
   if (entries_.size() == 1) schedule_expiry();

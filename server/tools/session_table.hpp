@@ -39,12 +39,17 @@ class SessionTable {
     return contains(key) && entries_.at(key).session->busy();
   }
 
+  // The name that a live session was added with.
+  const std::string& placement_of(const SessionKey& key) const {
+    return entries_.at(key).placement;
+  }
+
   // Null if there is none. Throws std::runtime_error if it runs under other permissions.
   std::shared_ptr<runner::Session> join(const SessionKey& key, const Permissions& client);
 
   // Throws std::runtime_error, naming the setting, if a limit has been reached.
   std::shared_ptr<runner::Session> add(
-      const SessionKey& key, const Permissions& client,
+      const SessionKey& key, const Permissions& client, const std::string& placement,
       const std::function<std::shared_ptr<runner::Session>()>& start);
 
   // Until it is joined again, the session gives way to a new one that would pass a limit.
@@ -67,6 +72,7 @@ class SessionTable {
   struct Entry {
     std::shared_ptr<runner::Session> session;
     std::optional<policy::CodexPermissions> permissions;
+    std::string placement;
     os::Clock::time_point last_used = os::Clock::now();
     bool was_busy = false;
     bool set_aside = false;

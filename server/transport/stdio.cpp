@@ -11,7 +11,6 @@
 #include "protocol/lines.hpp"
 #include "server/transport/connection.hpp"
 #include "server/transport/inherited_stream.hpp"
-#include "server/transport/stdout_sink.hpp"
 
 namespace sandcell::server {
 namespace {
@@ -27,8 +26,8 @@ constexpr std::chrono::seconds hang_up_check{1};
 
 class StdioServer {
  public:
-  explicit StdioServer(std::shared_ptr<Toolbox> toolbox)
-      : connection_(std::make_shared<Connection>(std::move(toolbox))) {
+  StdioServer(std::shared_ptr<Toolbox> toolbox, std::shared_ptr<StdoutSink> output)
+      : connection_(std::make_shared<Connection>(std::move(toolbox))), output_(std::move(output)) {
     connection_->on_idle([this] { end_if_done(); });
     output_->on_settled([this] { output_settled(); });
     resume_input();
@@ -110,7 +109,7 @@ class StdioServer {
   }
 
   std::shared_ptr<Connection> connection_;
-  std::shared_ptr<StdoutSink> output_ = std::make_shared<StdoutSink>();
+  std::shared_ptr<StdoutSink> output_;
   InheritedStream input_{STDIN_FILENO, InheritedStream::Direction::in};
   std::vector<char> buffer_ = std::vector<char>(read_size);
   protocol::LineReader lines_;
@@ -122,9 +121,9 @@ class StdioServer {
 
 }  // namespace
 
-void serve_stdio(std::shared_ptr<Toolbox> toolbox) {
+void serve_stdio(std::shared_ptr<Toolbox> toolbox, std::shared_ptr<StdoutSink> output) {
   {
-    StdioServer server(std::move(toolbox));
+    StdioServer server(std::move(toolbox), std::move(output));
     os::run_loop();
   }
   // A client sends its second signal soon after the first, and that must not cut clean-up short.

@@ -39,7 +39,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     return 0;
   }
   read_settings(tree);
-  unsupported_settings(tree);
   const Node full = completed(tree);
   check_output(to_yaml(pruned(tree)), full);
   check_output(to_json(full), full);

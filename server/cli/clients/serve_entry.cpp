@@ -41,10 +41,7 @@ Launch rehearse(policy::ConfigSources sources, const Scope& scope) {
   if (scope.project) context.directory = *scope.project;
   // The user's entry is for every project, not for the one that they happen to be in.
   sources.no_project = sources.no_project || !scope.project;
-  Launch launch = load_launch(sources, std::move(context));
-  if (!launch.settings.unsupported.empty())
-    throw std::runtime_error(launch.settings.unsupported[0]);
-  return launch;
+  return load_launch(sources, std::move(context));
 }
 
 std::string command_for_writes(const Client& client, const Scope& scope,

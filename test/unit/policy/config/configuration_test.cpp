@@ -24,7 +24,8 @@ TEST_CASE("the documented defaults are the ones that a launch without settings g
                       s.output.max_bytes, s.output.max_images, s.server.max_sessions, b.profile,
                       b.inherit_codex, b.tempdir, b.baseline, b.network, b.hide_secrets,
                       b.limits.memory, b.limits.processes, b.limits.cell_time, b.if_unavailable,
-                      b.environment.inherit, b.temporary_working_directory, s.unsupported);
+                      b.environment.inherit, b.temporary_working_directory, s.checkpoints,
+                      s.placements.size());
   };
   CHECK((scalars(full) == scalars(Settings{})));
 }
@@ -111,10 +112,15 @@ TEST_CASE("a network mapping fills in the proxy's settings") {
             .sandbox.unix_sockets.all);
 }
 
-TEST_CASE("asking for a feature that this version lacks is recorded") {
-  const std::string assignment = "placements.here={}";
-  INFO(assignment);
-  CHECK(with({assignment}).unsupported.size() == 1);
+TEST_CASE("placements keep their order, and run sandcell by default") {
+  const auto placements =
+      with({"placements={z: {launcher: srun}, a: {command: /opt/sc}}"}).placements;
+  REQUIRE(placements.size() == 2);
+  CHECK(placements[0].name == "z");
+  CHECK(placements[0].launcher == std::vector<std::string>{"srun"});
+  CHECK(placements[0].command == "sandcell");
+  CHECK(placements[1].launcher.empty());
+  CHECK(placements[1].command == "/opt/sc");
 }
 
 TEST_CASE("a managed Python is written in full, flat, or as a candidate") {
@@ -163,14 +169,6 @@ TEST_CASE("a custom tool takes the operator's limits and none of the operator's 
   CHECK(tool.sandbox.network == Network::restricted);
   CHECK(tool.sandbox.limits.memory == 1024U);
   CHECK(tool.sandbox.limits.processes == 5U);
-}
-
-TEST_CASE("leaving such a feature off or at its default is fine") {
-  CHECK(with({"sandbox.publish_ports=[]", "r={packages: [], resolution: disabled}", "cache=console",
-              "python.first_available=[active_venv, {managed: {}}]", "checkpoints=false",
-              "recording={enabled: false, keep_days: 30}", "server.max_sessions=2",
-              "resolver={sandbox: {}}", "custom_tools={}"})
-            .unsupported.empty());
 }
 
 }  // namespace

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "policy/policy.hpp"
+#include "server/launch.hpp"
+
+namespace sandcell::server {
+
+// A program that the gateway runs with all of the user's rights.
+struct HostCommand {
+  std::vector<std::string> words;        // The first is an absolute path.
+  std::vector<std::string> environment;  // NAME=value
+};
+
+// How one placement reaches its machine.
+class Launcher {
+ public:
+  // Throws std::runtime_error if the launcher is missing, or sandboxed code could change it.
+  Launcher(const policy::Placement& placement, const Launch& launch, const policy::Policy& policy);
+
+  // Starts the far side. The settings go to it on stdin, not as arguments.
+  HostCommand serve() const;
+
+  // Runs one of Slurm's commands where `srun` is run. Nothing if the launcher has no `srun`.
+  std::optional<HostCommand> beside_srun(const std::vector<std::string>& words) const;
+
+ private:
+  HostCommand after(std::size_t launcher_words, const std::vector<std::string>& words) const;
+
+  std::vector<std::string> launcher_;
+  std::vector<std::string> serve_;
+  std::vector<std::string> environment_;
+};
+
+}  // namespace sandcell::server
