@@ -15,6 +15,8 @@ using Phase = CellState::Phase;
 
 // New code waits this long for a cell that has just been interrupted, instead of being refused.
 constexpr auto interrupt_grace = 5s;
+// For this long, a cell that waits for input may be one that the interrupt has not reached yet.
+constexpr auto interrupt_transit = 1s;
 constexpr auto first_input_probe = 100ms;
 constexpr auto rarest_input_probe = 1s;
 
@@ -116,7 +118,9 @@ class LocalSession final : public Session {
 
   void apply(Control control) {
     if (control == Control::interrupt) {
+      interrupted_at_prompt_ = workbench_.prompts_for_input();
       workbench_.interrupt();
+      interrupted_cell_ = workbench_.running();
       interrupted_at_ = Clock::now();
     } else if (control == Control::restart) {
       end_processes();
@@ -133,6 +137,16 @@ class LocalSession final : public Session {
   // A cell waits until earlier requests have left, so that each collects its own output.
   bool is_next(const Visit& visit) const {
     return !closed_ && !workbench_.running() && visits_.front() == &visit;
+  }
+
+  bool interrupt_in_transit() const {
+    return interrupted_cell_ == workbench_.running() &&
+           Clock::now() < interrupted_at_ + interrupt_transit;
+  }
+
+  // A prompt may have crossed the interrupt, unless it follows the one that was interrupted.
+  bool prompts_for_input() {
+    return workbench_.prompts_for_input() && (interrupted_at_prompt_ || !interrupt_in_transit());
   }
 
   os::Task<> wait_for_turn(const Visit& visit) {
@@ -157,12 +171,13 @@ class LocalSession final : public Session {
 
   os::Task<> wait_for_cell(Visit& visit) {
     Clock::duration pause = first_input_probe;
-    while (!visit.cell->over() && !visit.cancelled() && !workbench_.prompts_for_input() &&
+    while (!visit.cell->over() && !visit.cancelled() && !prompts_for_input() &&
            !visit.client_left() && !visit.found_reader && Clock::now() < visit.deadline) {
       const auto probe = Clock::now() + pause;
       co_await changed_.wait(std::min(probe, visit.deadline));
       if (Clock::now() < probe) continue;
-      visit.found_reader = !visit.cell->over() && workbench_.blocked_on_input();
+      visit.found_reader =
+          !visit.cell->over() && !interrupt_in_transit() && workbench_.blocked_on_input();
       pause = std::min<Clock::duration>(pause * 2, rarest_input_probe);
     }
   }
@@ -208,7 +223,7 @@ class LocalSession final : public Session {
     outcome.add_notice(unfinished_notice(
         {.preparing = packages.preparing() ? std::optional(packages.progress()) : std::nullopt,
          .restoring = visit.cell->phase() == Phase::restoring,
-         .reading = visit.found_reader || workbench_.prompts_for_input(),
+         .reading = visit.found_reader || prompts_for_input(),
          .interrupted = visit.cell->interrupt_requested(),
          .stoppable = workbench_.stoppable_worker().has_value()}));
   }
@@ -218,7 +233,9 @@ class LocalSession final : public Session {
   Workbench workbench_;
   std::list<const Visit*> visits_;           // In order of arrival.
   std::shared_ptr<const CellState> latest_;  // Until a result has told of its end.
+  std::shared_ptr<const CellState> interrupted_cell_;
   Clock::time_point interrupted_at_;
+  bool interrupted_at_prompt_ = false;
   int restarts_ = 0;
   bool closed_ = false;
 };
