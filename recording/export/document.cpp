@@ -117,7 +117,7 @@ std::optional<std::string> Step::reason_to_skip() const {
   if (status == Status::interrupted) return "It was interrupted";
   if (status == Status::died) return "Its interpreter died";
   if (status == Status::abandoned) return "It was stopped before its end";
-  if (rolled_back) return "The session later lost its variables";
+  if (rolled_back) return "Its effects were later undone or lost";
   // Outside the sandbox it would do what was refused.
   if (std::ranges::any_of(results, is_refusal)) return "The sandbox refused part of it";
   if (was_not_python(*this)) return "It is not valid Python";

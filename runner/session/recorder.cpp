@@ -128,6 +128,10 @@ void Recorder::lose_variables(std::optional<policy::Language> host, int last_kep
   }
   if (rollback.cells.empty()) return;
   std::ranges::sort(rollback.cells);
+  // They tell of this, and not of a cell that may follow in the same request.
+  if (preamble_) {
+    std::ranges::move(std::exchange(preamble_->notices, {}), std::back_inserter(batch_));
+  }
   batch_.emplace_back(std::move(rollback));
   flush();
 }

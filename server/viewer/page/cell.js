@@ -44,6 +44,10 @@ export class Cell {
     );
   }
 
+  get ended() {
+    return this.#ended;
+  }
+
   output({ text }) {
     if (this.node.lastChild !== this.#output?.parentNode) {
       this.#output = element("samp");

@@ -64,9 +64,12 @@ export class Transcript {
         return this.node.append(element("section.note", markdown(entry.text)));
       case "cell":
         return this.#cells.set(entry.number, this.#begin(entry));
+      case "notice":
+        // After the ending it is about something else, such as an undo.
+        if (this.#cell?.ended) return this.node.append(element("p.notice", entry.text));
+        return (this.#cell ?? this.#begin()).notice(entry);
       case "output":
       case "plot":
-      case "notice":
       case "refusal":
         return (this.#cell ?? this.#begin())[entry.kind](entry);
       case "ending":

@@ -22,12 +22,14 @@ def test_undo_takes_back_one_cell_and_no_more(machine, client, language, snapsho
 
 
 @both_languages
-def test_undo_goes_before_the_cell_that_comes_with_it(client, language):
+def test_undo_goes_before_the_cell_that_comes_with_it(machine, client, language):
     run = getattr(client, language)
     saved(client, language, "x = 6")
     run("x = 0; nope")
     for _ in range(2):
         run("x = x * 7; x", control="undo").ok().has("[restored", "42")
+    lines = outline(recorded(machine))
+    assert lines[lines.index("cell 4") - 2 :][:4] == ["notice", "rollback [3]", "cell 4", "output"]
 
 
 def test_undoing_a_first_cell_leaves_the_other_language_alone(client):

@@ -46,6 +46,13 @@ def test_a_session_and_its_cells_appear_without_a_reload(machine, page):
     page.keyboard.press("r")
     page.locator(".refusal:focus").wait_for()
 
+    client.r("x <- 1").ok()
+    client.send()  # Takes the checkpoint.
+    client.r("x <- 2").ok()
+    client.send(control="undo").ok()
+    assert text_of(page, ".rolled-back .code") == "x <- 2"
+    assert text_of(page, ".transcript > .notice").startswith("restored: R")
+
     client.process.terminate()
     page.locator("h1 .badge", has_text="Ended").wait_for()
     assert sum(request.is_navigation_request() for request in requests) == 1
