@@ -82,6 +82,26 @@ need_full_packages() {
     add_to_test_venv "$requirements"
 }
 
+unpack_packages() {
+  local file
+  command -v apt-get >/dev/null || die "the cluster tests take ${*:2} from apt."
+  say "Unpacking into $1, without installing: ${*:2}"
+  rm -rf "$1"
+  mkdir "$1"
+  cd "$1" || exit
+  # A failure most often means that the lists name a version that has been replaced.
+  apt-get download -qq "${@:2}" || { as_root apt-get update -qq && apt-get download -qq "${@:2}"; }
+  for file in *.deb; do dpkg-deb --extract "$file" .; done
+  rm ./*.deb
+}
+
+need_daemons() {
+  local packages
+  need_packages scripts/packages/daemon-libraries.txt
+  mapfile -t packages < <(entries scripts/packages/daemons.txt)
+  provide "$cache/daemons" "${packages[*]}" unpack_packages "$cache/daemons" "${packages[@]}"
+}
+
 install_npm_packages() {
   say "Installing with npm into $1: ${*:2}"
   rm -rf "$1"
