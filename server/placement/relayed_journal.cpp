@@ -1,6 +1,7 @@
 #include "server/placement/relayed_journal.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "recording/time.hpp"
 
