@@ -55,10 +55,20 @@ bool await_peer(const os::Fd& socket) {
   return poll(&event, 1, longest_parking_ms) > 0 && read(socket.get(), &byte, 1) >= 0;
 }
 
+// Gives the pid of a process in between, which has ended, and 0 in its child. That one only borrows
+// our memory: copying the page tables, and freeing them, is nearly all that a fork costs.
+[[gnu::noinline]] pid_t fork_grandchild() {
+  // NOLINTBEGIN(clang-analyzer-*fork,bugprone-unsafe-functions): we are stopped meanwhile.
+  const pid_t middle = vfork();
+  if (middle == 0 && fork() != 0) _exit(EXIT_SUCCESS);
+  return middle;
+  // NOLINTEND(clang-analyzer-*fork,bugprone-unsafe-functions)
+}
+
 // The worker's half of a handshake with park().
 void see_off(pid_t middle, const os::Fd& copy) {
-  if (!await_peer(copy)) kill(middle, SIGKILL);
   waitpid(middle, nullptr, 0);
+  await_peer(copy);
   shutdown(copy.get(), SHUT_WR);  // The copy is the guest's child now.
   await_peer(copy);
 }
@@ -95,12 +105,11 @@ std::optional<Snapshot> fork_copy(os::Fd line) {
   auto [copy, worker] = os::make_socket_pair(SOCK_STREAM);
 
   const BlockedSignals signals;
-  if (const pid_t middle = fork(); middle != 0) {
+  if (const pid_t middle = fork_grandchild(); middle != 0) {
     worker.reset();
     if (middle > 0) see_off(middle, copy);
     return std::nullopt;
   }
-  if (fork() != 0) _exit(EXIT_SUCCESS);
   try {
     copy.reset();
     park(std::move(line), std::move(worker), snapshot);
