@@ -62,11 +62,13 @@ void Checkpoints::take() {
 
 void Checkpoints::take(Language language) {
   prune(language);
-  auto& [history, checkpoints, before_waking] = lineages_[language];
+  auto& [history, checkpoints, before_waking, lost_copy] = lineages_[language];
   if (history.size() == (checkpoints.empty() ? 0 : checkpoints.back().history.size())) return;
   try {
     auto copy = workers_.copy(language, [this, language] { prune(language); });
-    if (copy) checkpoints.push_back({history, std::move(copy)});
+    if (!copy) return;
+    checkpoints.push_back({history, std::move(copy)});
+    lost_copy = false;
   } catch (const std::exception& error) {
     os::log_warning(std::string("no checkpoint: ") + error.what());
   }
@@ -75,8 +77,10 @@ void Checkpoints::take(Language language) {
 // What stays: the newest copy, any that is still being made, and the one before the last cell.
 void Checkpoints::prune(Language language) {
   std::vector<Checkpoint>& checkpoints = lineages_[language].checkpoints;
-  std::erase_if(checkpoints, [](const Checkpoint& checkpoint) {
-    return checkpoint.copy->settled() && !checkpoint.copy->alive();
+  std::erase_if(checkpoints, [&](const Checkpoint& checkpoint) {
+    if (!checkpoint.copy->settled() || checkpoint.copy->alive()) return false;
+    lineages_[language].lost_copy |= checkpoint.copy->killed();
+    return true;
   });
   std::uint64_t newest = 0;
   for (const auto& [history, copy] : checkpoints) {
@@ -140,8 +144,7 @@ Checkpoints::Restored Checkpoints::describe_return(Language language, const Hist
   return {.language = language,
           .state = state,
           .lost = lineage.before_waking.value_or(lineage.history).describe_since(state),
-          .peer_went_on = last_ && last_->host == language && last_->reached_peer &&
-                          last_->number > state.highest()};
+          .peer_went_on = last_ && last_->reached_peer && last_->number > state.highest()};
 }
 
 bool Checkpoints::wake(Language language, const Checkpoint& checkpoint, Done done) {
@@ -159,7 +162,7 @@ bool Checkpoints::wake(Language language, const Checkpoint& checkpoint, Done don
     os::log_warning(std::string("cannot wake a checkpoint: ") + error.what());
     return false;
   }
-  auto& [history, checkpoints, before_waking] = lineages_[language];
+  auto& [history, checkpoints, before_waking, lost_copy] = lineages_[language];
   if (!before_waking) before_waking = history;
   history = checkpoint.history;
   std::erase_if(checkpoints, [&](const Checkpoint& each) {

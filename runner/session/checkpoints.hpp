@@ -47,6 +47,9 @@ class Checkpoints {
   // The worker has died. Returns false, and never calls back, if there is no copy.
   bool restore(policy::Language language, Done done);
 
+  // Whether there would have been a copy, had it not been killed.
+  bool lost_copy(policy::Language language) { return lineages_[language].lost_copy; }
+
   // Where the last cell ran, unless it has been rolled back already.
   std::optional<policy::Language> undoable() const;
 
@@ -65,6 +68,7 @@ class Checkpoints {
     History history;
     std::vector<Checkpoint> checkpoints;   // Oldest first.
     std::optional<History> before_waking;  // Until a copy has woken, which may take two tries.
+    bool lost_copy = false;                // One has been killed since the last was made.
   };
   struct LastCell {
     policy::Language host;

@@ -41,7 +41,9 @@ void tell_ending(CellState::Phase phase, bool session_closed, Outcome& outcome);
 std::string restored_notice(const Checkpoints::Restored& restored, bool held_sql);
 std::string not_undone_notice(const std::string& reason, bool cell_withheld);
 
-// Follows the cause of a death after which there is no checkpoint.
+// These follow the cause of a death after which there is no checkpoint.
+inline constexpr const char* lost_copy_clause =
+    ". Its checkpoint had been killed, as happens first when memory is short";
 std::string fresh_start_clause(policy::Language language, bool held_sql);
 
 }  // namespace sandcell::runner

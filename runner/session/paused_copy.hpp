@@ -29,6 +29,7 @@ class PausedCopy {
 
   // Whether it was made, and has not been dropped since.
   bool alive() const;
+  bool killed() const { return job_ && !alive(); }
 
   // Makes it a worker with these descriptors. It must be alive.
   JobId wake(const std::vector<int>& descriptors);

@@ -84,6 +84,7 @@ void Workbench::on_death(std::optional<Language> language, const std::string& ca
     left_ = {};
     return cell_->on_restoring();
   }
+  if (language && checkpoints_.lost_copy(*language)) notice += lost_copy_clause;
   if (language) notice += fresh_start_clause(*language, questions_.held_sql(*language));
   add_notice(std::move(notice));
   if (!language || was_running) end_cell(ending);

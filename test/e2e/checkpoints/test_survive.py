@@ -102,7 +102,7 @@ def test_a_second_interrupt_stops_a_cell_that_ignored_the_first(client, language
 def test_a_peer_that_dies_while_it_serves_is_restored_and_the_cell_goes_on(client):
     saved(client, "r", f"x = 6; delayedAssign('bomb', {{ {CRASH['r']} }})")
     reply = client.python("try: r.bomb\nexcept Exception: print(r.x * 7)").ok()
-    reply.has("42").has("[worker died: R", "[restored: R")
+    reply.has("42").has("[worker died: R", "[restored: R", "Python's variables were not")
 
 
 def test_without_a_living_copy_the_next_cell_starts_afresh(client):
@@ -111,7 +111,9 @@ def test_without_a_living_copy_the_next_cell_starts_afresh(client):
     (copy,) = copies(client)
     os.kill(copy, signal.SIGKILL)
     wait_for_end({copy})
-    client.send(stdin="\n").fails().has("[worker died", "fresh Python").lacks("[restored")
+    client.send(stdin="\n").fails().has(
+        "[worker died", "checkpoint had been killed", "fresh Python"
+    ).lacks("[restored")
     client.python("'x' in dir()").ok().has("False")
 
 
