@@ -12,6 +12,7 @@ namespace {
 constexpr int usage_error = 2;
 constexpr const char* serve_group = "Options of serve";
 constexpr const char* http_group = "Options of serve over HTTP";
+constexpr const char* more_options = "`sandcell --help` has the options for settings and serving.";
 
 class Parser {
  public:
@@ -48,7 +49,9 @@ class Parser {
  private:
   template <typename Command>
   CLI::App& command(CLI::App& parent, const char* name, const char* help, const Command& value) {
-    return *parent.add_subcommand(name, help)->callback([this, &value] { line_.command = value; });
+    return *parent.add_subcommand(name, help)->footer(more_options)->callback([this, &value] {
+      line_.command = value;
+    });
   }
 
   // One value each time, taken as it is written.
@@ -214,7 +217,7 @@ class Parser {
     }
   }
 
-  CLI::App app_{"A sandboxed R and Python workbench for coding agents.", "sandcell"};
+  CLI::App app_{"A sandboxed R, Python and SQL workbench for coding agents.", "sandcell"};
   std::vector<std::string> rest_;
   CommandLine line_;
   Serve serve_;

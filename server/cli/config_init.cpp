@@ -20,7 +20,8 @@ constexpr std::string_view starter =
 
 sandbox:
   # Code may write in the directory that sandcell starts in, but not to .git,
-  # .agents, .codex, .aws or .claude there. With read_only it writes nothing.
+  # .agents, .codex, .aws or .claude there. With read_only it writes only
+  # temporary files.
   profile: workspace
 
   # Hide well-known credential files, and variables named like keys or tokens.
