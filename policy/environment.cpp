@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "policy/gpu.hpp"
 #include "policy/secrets.hpp"
 
 namespace sandcell::policy {
@@ -26,8 +27,10 @@ CodeEnvironment make_environment(const SandboxSettings& settings, const Environm
   const bool clean = settings.enabled && settings.baseline == Baseline::minimal;
   CodeEnvironment result;
   for (const auto& [name, value] : launch) {
+    const bool suits =
+        suits_a_clean_environment(name) || (!settings.devices.empty() && selects_gpus(name));
     if (!configured.inherit || configured.variables.contains(name) ||
-        holds_a_credential(name, settings.proxy) || (clean && !suits_a_clean_environment(name))) {
+        holds_a_credential(name, settings.proxy) || (clean && !suits)) {
       continue;
     }
     if (settings.hide_secrets && looks_secret(name, value)) {

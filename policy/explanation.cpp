@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "policy/gpu.hpp"
 #include "policy/printable.hpp"
 
 namespace sandcell::policy {
@@ -56,8 +57,13 @@ class FileCase {
         rule_(policy.files.decide(path_)) {}
 
   Explanation explain() const {
+    if (std::ranges::count(policy_.devices, path_) > 0) {
+      return {.allowed = true, .rule = "sandbox.devices"};
+    }
     if (is_within(path_, "/dev") && !is_within(rule_.path, "/dev")) {
-      return {.rule = "the sandbox's own /dev", .change = grant(path_)};
+      const bool of_gpu = is_gpu_name(path_.lexically_relative("/dev"));
+      return {.rule = "the sandbox's own /dev",
+              .change = "add " + (of_gpu ? "gpu" : shown(path_, policy_)) + " to sandbox.devices"};
     }
     if (rule_.access >= wanted_.value_or(Access::read)) return {.allowed = true, .rule = rule()};
     const bool has_scratch = wanted_ == Access::write && policy_.tempdir != Tempdir::read_only;

@@ -5,7 +5,9 @@
 #include <utility>
 
 #include "policy/baseline.hpp"
+#include "policy/devices.hpp"
 #include "policy/environment.hpp"
+#include "policy/gpu.hpp"
 #include "policy/metadata.hpp"
 #include "policy/named_paths.hpp"
 #include "policy/secrets.hpp"
@@ -26,6 +28,7 @@ class RuleMaker {
     hide_private_state();
     hide_proxy_credentials();
     for (const PathSetting& setting : settings_.deny) deny(locate(setting, context_));
+    if (settings_.enabled) pass_devices();
     if (settings_.baseline == Baseline::minimal) show_essentials(interpreter_paths);
     if (settings_.hide_secrets) hide_credential_files();
     for (const PathSetting& setting : settings_.read_only)
@@ -125,7 +128,29 @@ class RuleMaker {
     }
   }
 
+  void pass_devices() {
+    for (const NamedPath& named : requested_devices(settings_, context_, warnings_)) {
+      const fs::path& node = named.resolved.path;
+      const FileRule& rule = policy_.files.decide(node);
+      if (rule.access == Access::none && rule.rank != Rank::built_in) {
+        warnings_.push_back(skipped(named.setting, rule.origin.setting + " hides it"));
+      } else if (can_widen(named)) {
+        if (std::ranges::count(policy_.devices, node) == 0) policy_.devices.push_back(node);
+        keep_links(named.resolved);
+      }
+    }
+  }
+
+  bool has_gpu() const {
+    return std::ranges::any_of(policy_.devices, [](const fs::path& node) {
+      return is_gpu_name(node.lexically_relative("/dev"));
+    });
+  }
+
   void show_essentials(const std::vector<fs::path>& interpreter_paths) {
+    if (has_gpu()) {
+      for (const fs::path& path : gpu_paths()) show(path);
+    }
     for (const fs::path& path : system_paths()) show(path);
     for (const fs::path& path : interpreter_paths) show(context_.directory / path);
     if (!settings_.temporary_working_directory) show(context_.directory);

@@ -10,11 +10,6 @@ namespace {
 
 bool starts_at_home(const std::string& path) { return path == "~" || path.starts_with("~/"); }
 
-std::string describe(const PathSetting& setting) {
-  const Origin& origin = setting.origin;
-  return (origin.source.empty() ? origin.setting : origin.source) + ": \"" + setting.path + "\"";
-}
-
 // Why the launch directory must not become writable merely by being the launch directory.
 std::optional<std::string> why_too_broad(const LaunchContext& context) {
   if (!context.home) return "HOME is not set, so it may be your home directory";
@@ -82,6 +77,11 @@ std::vector<NamedPath> requested_writes(const SandboxSettings& settings,
   }
   if (settings.tempdir == Tempdir::read_write) add_temporary_directories(settings, context, writes);
   return writes;
+}
+
+std::string describe(const PathSetting& setting) {
+  const Origin& origin = setting.origin;
+  return (origin.source.empty() ? origin.setting : origin.source) + ": \"" + setting.path + "\"";
 }
 
 std::string skipped(const PathSetting& setting, const std::string& reason) {

@@ -30,6 +30,9 @@ std::vector<NamedPath> requested_writes(const SandboxSettings& settings,
                                         const LaunchContext& context,
                                         std::vector<std::string>& warnings);
 
+// Starts a message about an entry: its source, and the path in quotes.
+std::string describe(const PathSetting& setting);
+
 // The warning for a grant that is left out.
 std::string skipped(const PathSetting& setting, const std::string& reason);
 

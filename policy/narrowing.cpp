@@ -1,5 +1,7 @@
 #include "policy/narrowing.hpp"
 
+#include <utility>
+
 #include "policy/make_policy.hpp"
 
 namespace sandcell::policy {
@@ -15,6 +17,14 @@ Policy narrow(Policy policy, const CodexPermissions& client, const LaunchContext
   // A link that is kept gets shown, so only those that the operator shows already are taken.
   for (const Link& link : theirs.links) {
     if (policy.files.decide(link.path).access != Access::none) policy.links.push_back(link);
+  }
+  // Codex has no word for a device but leave to write its path. The rule is there for `explain`.
+  for (const std::filesystem::path& node : std::exchange(policy.devices, {})) {
+    if (theirs.files.decide(node).access == Access::write) {
+      policy.devices.push_back(node);
+    } else {
+      policy.files.add({node, Access::none, theirs.files.decide("/").origin});
+    }
   }
   if (!client.network && policy.network != Network::restricted) {
     policy.network = Network::restricted;

@@ -68,6 +68,10 @@ std::string describe_ports(const std::vector<std::uint16_t>& ports) {
   return " The user can open a server on 127.0.0.1 at port " + list(numbers) + ".";
 }
 
+std::string describe_devices(const std::vector<std::filesystem::path>& nodes) {
+  return nodes.empty() ? "" : " Open devices: " + list({nodes.begin(), nodes.end()}) + ".";
+}
+
 }  // namespace
 
 std::string summarize(const Policy& policy) {
@@ -93,7 +97,7 @@ std::string summarize(const Policy& policy) {
   text += writable.empty() ? " and write nothing" : " and write only under " + list(writable);
   if (!read_only.empty()) text += " (except " + list(read_only) + ")";
   return text + "." + describe_network(policy) + describe_sockets(policy.unix_sockets) +
-         describe_ports(policy.publish_ports);
+         describe_ports(policy.publish_ports) + describe_devices(policy.devices);
 }
 
 }  // namespace sandcell::policy

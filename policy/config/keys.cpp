@@ -171,7 +171,7 @@ const Type& settings_type() {
        "Variables to set for code. `null` passes on the launch's value, even a hidden one."},
       {"tool", tool(), "{}", "How `send` is presented to the model."},
       {"sandbox", sandbox_type(), "{}", "What code may touch."},
-      {"resolver", resolver(), "{}", "How packages are installed."},
+      {"resolver", with_rule(rules::no_devices, resolver()), "{}", "How packages are installed."},
       {"output", output(), "{}", "How much one result holds."},
       {"checkpoints", boolean(), "true", "Whether state is kept for a crash and for `undo`."},
       {"recording", recording(), "{}", "The record of each session."},

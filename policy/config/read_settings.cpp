@@ -110,6 +110,7 @@ void read_sandbox(const Section& from, SandboxSettings& sandbox) {
     const auto port = static_cast<std::uint16_t>(from.item(item).number());
     if (std::ranges::count(sandbox.publish_ports, port) == 0) sandbox.publish_ports.push_back(port);
   }
+  sandbox.devices = paths(from["devices"]);
   from["hide_secrets"].read(sandbox.hide_secrets);
   read_limits(from["limits"], sandbox.limits);
   from["if_unavailable"].read(sandbox.if_unavailable, {{"warn", IfUnavailable::warn}});

@@ -65,4 +65,11 @@ void no_codex_profile(const Node& sandbox, const std::string& name) {
                                          "inherit_codex is for sandbox.profile alone.");
 }
 
+void no_devices(const Node& resolver, const std::string& name) {
+  const Node* devices = resolver.find("sandbox.devices");
+  if (!devices || devices->children.empty()) return;
+  throw ConfigError(devices->source, name + ".sandbox.devices cannot be set: installing packages " +
+                                         "gets no devices. For code, set sandbox.devices.");
+}
+
 }  // namespace sandcell::policy::rules

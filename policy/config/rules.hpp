@@ -14,5 +14,6 @@ void no_socks_when_limited(const Node& proxy, const std::string& name);
 void env_or_file(const Node& credential, const std::string& name);
 void python_or_command(const Node& tool, const std::string& name);
 void no_codex_profile(const Node& sandbox, const std::string& name);
+void no_devices(const Node& resolver, const std::string& name);
 
 }  // namespace sandcell::policy::rules

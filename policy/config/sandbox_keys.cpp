@@ -53,6 +53,8 @@ Type sandbox_type() {
        "`restricted` is no network, `enabled` is the host's, and a mapping is a filtering proxy."},
       {"publish_ports", list(integer(1, 65535)), "[]",
        "Ports of the sandbox that appear on the host's loopback."},
+      {"devices", list(text("a device", check_device)), "[]",
+       "Devices of the host that code may use: `gpu`, or the path of a character device."},
       {"hide_secrets", boolean(), "false",
        "Hide well-known credential files, and variables named like keys, tokens or passwords."},
       {"limits", limits(), "{}", "Each covers all of a session's processes. `null` is no limit."},

@@ -93,6 +93,10 @@ void check_socket_path(const std::string& text) {
           "start it with / or ~/, or replace the whole list with dangerously_allow_all");
 }
 
+void check_device(const std::string& text) {
+  require(text == "gpu" || text.starts_with('/'), "write gpu, or a path such as /dev/kvm");
+}
+
 void check_variable_name(const std::string& text) {
   require(!text.empty() && text.find('=') == std::string::npos && !has_control_character(text),
           "a name cannot be empty or hold \"=\"");

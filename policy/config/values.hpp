@@ -24,6 +24,7 @@ void check_size(const std::string& text);
 void check_path(const std::string& text);
 void check_cache_directory(const std::string& text);
 void check_socket_path(const std::string& text);
+void check_device(const std::string& text);
 void check_variable_name(const std::string& text);
 void check_identifier(const std::string& text);
 void check_tool_name(const std::string& text);

@@ -5,6 +5,7 @@
 #include <set>
 #include <stdexcept>
 
+#include "policy/gpu.hpp"
 #include "policy/trusted_program.hpp"
 
 namespace sandcell::runner {
@@ -31,13 +32,16 @@ std::set<std::string> ancestors_of_mounts(const LaunchPlan& plan) {
   return ancestors;
 }
 
-void add_mount(Arguments& arguments, const Mount& mount, bool leads_on, Proc proc) {
+void add_mount(Arguments& arguments, const Mount& mount, bool leads_on, Proc proc,
+               bool writable_proc) {
   const std::string& path = mount.path.native();
   switch (mount.kind) {
     case Kind::read_only:
       return arguments.add({"--ro-bind", path, path});
     case Kind::writable:
       return arguments.add({policy::is_within(path, "/dev") ? "--dev-bind" : "--bind", path, path});
+    case Kind::host_device:
+      return arguments.add({"--dev-bind", path, path});
     case Kind::hidden_file:
       return arguments.add({"--ro-bind", mount.source, path});
     case Kind::hidden_directory:
@@ -57,6 +61,8 @@ void add_mount(Arguments& arguments, const Mount& mount, bool leads_on, Proc pro
     case Kind::processes:
       // Read-only, because root can write to /proc/sys without any capability.
       if (proc == Proc::inherited) return arguments.add({"--ro-bind", path, path});
+      if (writable_proc)
+        return arguments.add({"--proc", path, "--ro-bind", "/proc/sys", "/proc/sys"});
       return arguments.add({"--proc", path, "--remount-ro", path});
   }
 }
@@ -95,8 +101,10 @@ std::vector<std::string> bubblewrap_arguments(const policy::Policy& policy, cons
                  "--new-session", "--die-with-parent", "--as-pid-1"});
   if (policy.network != policy::Network::enabled) arguments.add({"--unshare-net"});
   const std::set<std::string> ancestors = ancestors_of_mounts(plan);
+  const bool writable_proc = policy::needs_writable_proc(policy);
   for (const Mount& mount : plan.mounts) {
-    if (!mount.late) add_mount(arguments, mount, ancestors.contains(mount.path), proc);
+    if (!mount.late)
+      add_mount(arguments, mount, ancestors.contains(mount.path), proc, writable_proc);
   }
   for (const std::string& path : scaffolding(plan)) arguments.add({"--remount-ro", path});
   arguments.add({"--chdir", "/"});

@@ -6,6 +6,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "policy/gpu.hpp"
 #include "runner/sandbox/late_mounts.hpp"
 #include "runner/sandbox/launch_environment.hpp"
 #include "runner/sandbox/network/trust_bundle.hpp"
@@ -46,12 +47,20 @@ class Planner {
     }
   }
 
+  // One that has been unplugged is left out.
+  void pass_device(const fs::path& node) {
+    if (kind_of(node) != FileKind::file || !pin_ancestors(node)) return;
+    mount({Kind::host_device, node}, Access::write);
+    plan_.writable_roots.push_back(node);
+  }
+
   void keep(const policy::Link& link) {
     if (!kept_.insert(link.path.native()).second) return;
     const Access around = shown(link.path);
     if (around == Access::write && pin_ancestors(link.path)) {
       pin(link);
-    } else if (around == Access::none && !policy::is_within(link.path, "/dev")) {
+    } else if (around == Access::none &&
+               (!policy::is_within(link.path, "/dev") || leads_to_device(link))) {
       add({Kind::link, link.path, link.target});
     }
   }
@@ -70,6 +79,14 @@ class Planner {
 
  private:
   Access shown(const fs::path& path) const { return shown_.decide(path).access; }
+
+  // As those in /dev/serial/by-id do. Any other link in /dev may be one of bubblewrap's own.
+  bool leads_to_device(const policy::Link& link) const {
+    const fs::path target = (link.path.parent_path() / link.target).lexically_normal();
+    return std::ranges::any_of(plan_.mounts, [&](const Mount& mount) {
+      return mount.kind == Kind::host_device && mount.path == target;
+    });
+  }
 
   bool is_private_memory(const fs::path& path) const {
     return std::ranges::any_of(plan_.mounts, [&](const Mount& mount) {
@@ -204,6 +221,8 @@ LaunchPlan plan_launch(const policy::Policy& policy, const StoragePaths& storage
   for (const auto& [path, access] : wanted_access(policy, storage, guest)) {
     planner.apply(path, access);
   }
+  for (const fs::path& node : policy.devices) planner.pass_device(node);
+  if (policy::needs_writable_proc(policy)) plan.writable_roots.emplace_back("/proc");
   for (const policy::Link& link : policy.links) planner.keep(link);
   for (const fs::path& path : bundles_to_cover(policy)) planner.cover(path, bundle_in(storage));
   planner.make_enterable(plan.working_directory);

@@ -13,6 +13,7 @@ struct Mount {
   enum class Kind {
     read_only,         // The host's path.
     writable,          // The host's path.
+    host_device,       // The host's node, which may be opened.
     hidden_file,       // `source` in its place, as a rule one that cannot be read.
     hidden_directory,  // Empty, but for later mounts.
     directory,         // Made within a hidden one.

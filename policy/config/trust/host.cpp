@@ -59,6 +59,9 @@ class Collector {
       add_each(key, node, "changes how the server treats its clients");
     } else if (key == "recording") {
       add_each(key, node, "changes what is recorded, or what is kept of all your recordings");
+    } else if (key == "sandbox.devices") {
+      for (const Node& device : node.children)
+        add(key, device, "uses this device of your machine", Need::under_require_trust);
     } else if (key == "sandbox.if_unavailable") {
       if (node.text != "warn") return;
       add(key, node, "runs code with no sandbox if none can start", Need::always);

@@ -34,11 +34,13 @@ bool covers(const Place& inside, const Place& outside) {
 
 bool is_in_place(Kind kind, const Place& inside, const Place& outside) {
   if (kind == Kind::hidden_file || kind == Kind::hidden_directory) return covers(inside, outside);
+  const bool writable = kind == Kind::writable || kind == Kind::host_device;
   return inside.is_mount() && inside.is_same_file(outside) &&
-         inside.is_read_only() == (kind != Kind::writable || outside.is_read_only());
+         inside.is_read_only() == (!writable || outside.is_read_only());
 }
 
 std::uint64_t attributes_of(const Mount& mount) {
+  if (mount.kind == Kind::host_device) return MOUNT_ATTR_NOSUID;
   if (mount.kind != Kind::writable) return MOUNT_ATTR_NOSUID | MOUNT_ATTR_NODEV | MOUNT_ATTR_RDONLY;
   return MOUNT_ATTR_NOSUID | (policy::is_within(mount.path, "/dev") ? 0 : MOUNT_ATTR_NODEV);
 }

@@ -1,5 +1,7 @@
 #include "server/tools/per_call/call_policy.hpp"
 
+#include <algorithm>
+
 #include "policy/named_paths.hpp"
 #include "policy/narrowing.hpp"
 
@@ -59,6 +61,15 @@ SandboxSettings operators_settings(const Launch& launch, const Permissions& clie
   return policy::with_codex_base(sandbox, *client.codex);
 }
 
+void keep_devices_of(const policy::Policy& operators, policy::MadePolicy& tool) {
+  std::erase_if(tool.policy.devices, [&](const std::filesystem::path& node) {
+    if (std::ranges::count(operators.devices, node) > 0) return false;
+    tool.warnings.push_back(
+        policy::skipped({node, {"custom_tools", ""}}, "sandbox.devices does not allow it"));
+    return true;
+  });
+}
+
 }  // namespace
 
 policy::MadePolicy make_call_policy(const Launch& launch, const ToolRecipe& recipe,
@@ -97,6 +108,8 @@ policy::MadePolicy make_call_policy(const Launch& launch, const ToolRecipe& reci
     if (ceiling.enabled) limit_to(policy::make_policy(ceiling, context, interpreters).policy);
     made.warnings.clear();  // The operator wrote none of these grants.
   }
+  if (!policy.devices.empty())
+    keep_devices_of(policy::make_policy(operators, context).policy, made);
   if (client.codex) policy = policy::narrow(std::move(policy), *client.codex, context);
   cache_of(launch).guard_from_code(policy);
   return made;

@@ -20,7 +20,7 @@ protocol::ToolAnnotations annotations(const policy::SandboxSettings& sandbox) {
   const bool online =
       sandbox.network != policy::Network::restricted || !sandbox.publish_ports.empty();
   const bool changes = online || sandbox.profile == policy::Profile::workspace ||
-                       !sandbox.read_write.empty() ||
+                       !sandbox.read_write.empty() || !sandbox.devices.empty() ||
                        sandbox.tempdir == policy::Tempdir::read_write;
   return {
       .read_only = !changes, .destructive = changes, .idempotent = !changes, .open_world = online};

@@ -112,7 +112,7 @@ bool reaches_beyond_workspace(const CustomTool& tool) {
     return fs::path(setting.path).lexically_normal() != ".";
   };
   return sandbox.network != policy::Network::restricted || !sandbox.publish_ports.empty() ||
-         sandbox.baseline == policy::Baseline::host ||
+         !sandbox.devices.empty() || sandbox.baseline == policy::Baseline::host ||
          sandbox.tempdir == policy::Tempdir::read_write ||
          std::ranges::any_of(sandbox.read_only, is_other) ||
          std::ranges::any_of(sandbox.read_write, is_other);

@@ -52,6 +52,7 @@ EVERYTHING = {
             "allow_local_binding": True,
         },
         "publish_ports": [3838],
+        "devices": ["gpu"],
         "hide_secrets": True,
         "limits": {"memory": "2G", "processes": None, "cell_seconds": 0.5},
         "if_unavailable": "warn",

@@ -154,6 +154,7 @@ REACHING = [
     ("sandbox: {network: enabled}",),
     ("sandbox: {network: {proxy: {}, sockets: {unix_sockets: [/absent.sock]}}}",),
     ("sandbox: {publish_ports: [8000]}",),
+    ("sandbox: {devices: [/dev/zero]}",),
     (proxy("domains: {allow: [b.example]}"), "sandbox.network.proxy.domains.allow=[a.example]"),
     (proxy("domains: {deny: []}"), "sandbox.network.proxy.domains.deny=[a.example]"),
     (proxy("mode: full"), "sandbox.network.proxy.mode=limited"),

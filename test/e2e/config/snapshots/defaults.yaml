@@ -24,6 +24,7 @@ sandbox:
     baseline: host
   network: restricted
   publish_ports: []
+  devices: []
   hide_secrets: false
   limits:
     memory: null
