@@ -1,6 +1,7 @@
 """The machine, and the one environment that every contender gets."""
 
 import atexit
+import ctypes
 import os
 import platform
 import re
@@ -8,6 +9,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from contextlib import suppress
 from functools import cache
 from importlib import metadata
@@ -54,11 +56,22 @@ def megabytes(path: str, name: str) -> float:
     return int(proc_field(path, name).removesuffix("kB") or 0) * 1024 / 1e6
 
 
+def children(pid: int) -> list[int]:
+    lists = Path(f"/proc/{pid}/task").glob("*/children")
+    return [int(child) for path in lists for child in path.read_text().split()]
+
+
+def cpu_seconds(pid: int) -> float:
+    """From the process's CPU clock, since /proc counts in ticks of 10 ms."""
+    clock = ctypes.c_int()
+    if error := ctypes.CDLL(None).clock_getcpuclockid(pid, ctypes.byref(clock)):
+        raise OSError(error, os.strerror(error))
+    return time.clock_gettime(clock.value)
+
+
 def pss_of_tree(pid: int) -> float:
     with suppress(FileNotFoundError, ProcessLookupError):
-        lists = Path(f"/proc/{pid}/task").glob("*/children")
-        children = [int(child) for path in lists for child in path.read_text().split()]
-        return megabytes(f"/proc/{pid}/smaps_rollup", "Pss") + sum(map(pss_of_tree, children))
+        return megabytes(f"/proc/{pid}/smaps_rollup", "Pss") + sum(map(pss_of_tree, children(pid)))
     return 0  # It ended meanwhile.
 
 

@@ -10,6 +10,7 @@ from . import (
     memory,
     overshoot,
     per_call,
+    placement,
     printing,
     proxy,
     requirement,
@@ -30,6 +31,7 @@ MEASURES: dict[str, Callable[[Sampler], Section]] = {
     "proxy": proxy.measure,
     "per-call": per_call.measure,
     "endpoint": endpoint.measure,
+    "placement": placement.measure,
     "values": values.measure,
     "requirement": requirement.measure,
 }
