@@ -1,8 +1,9 @@
 #include "policy/codex.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <nlohmann/json.hpp>
+
+#include "policy/percent_encoding.hpp"
 
 namespace sandcell::policy {
 namespace {
@@ -30,26 +31,12 @@ std::string text(const Json& object, const char* name) {
   return value.get<std::string>();
 }
 
-std::string percent_decoded(const std::string& encoded) {
-  std::string decoded;
-  for (std::size_t i = 0; i < encoded.size(); ++i) {
-    auto byte = static_cast<unsigned char>(encoded[i]);
-    if (byte == '%') {
-      const char* digits = encoded.data() + i + 1;
-      if (i + 2 >= encoded.size() ||
-          std::from_chars(digits, digits + 2, byte, 16).ptr != digits + 2) {
-        unsupported("the URI", encoded);
-      }
-      i += 2;
-    }
-    decoded += static_cast<char>(byte);
-  }
-  return decoded;
-}
-
 fs::path absolute_path(std::string path) {
   for (const std::string_view scheme : {"file:///", "file://localhost/"}) {
-    if (path.starts_with(scheme)) path = percent_decoded(path.substr(scheme.size() - 1));
+    if (!path.starts_with(scheme)) continue;
+    const std::string encoded = path.substr(scheme.size() - 1);
+    if (has_stray_percent(encoded)) unsupported("the URI", encoded);
+    path = percent_decoded(encoded);
   }
   if (!path.starts_with('/') || path.find('\0') != std::string::npos) unsupported("the path", path);
   while (path.size() > 1 && path.ends_with('/')) path.pop_back();

@@ -1,10 +1,10 @@
 #include "policy/network/url_path.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <vector>
 
 #include "policy/network/wildcard.hpp"
+#include "policy/percent_encoding.hpp"
 
 namespace sandcell::policy {
 namespace {
@@ -29,28 +29,8 @@ bool is_unreserved(unsigned char byte) {
          (byte >= '0' && byte <= '9') || byte == '-' || byte == '.' || byte == '_' || byte == '~';
 }
 
-// The byte that a %XX at the start of the text stands for.
-std::optional<unsigned char> leading_escape(std::string_view text) {
-  if (text.size() < 3 || text.front() != '%') return std::nullopt;
-  unsigned char byte = 0;
-  const char* const end = text.data() + 3;
-  if (std::from_chars(text.data() + 1, end, byte, 16).ptr != end) return std::nullopt;
-  return byte;
-}
-
-std::string decoded(std::string_view text) {
-  std::string result;
-  while (!text.empty()) {
-    const auto byte = leading_escape(text);
-    result += byte ? static_cast<char>(*byte) : text.front();
-    text.remove_prefix(byte ? 3 : 1);
-  }
-  return result;
-}
-
 // Unreserved characters are bare, bytes beyond ASCII are escaped, and escapes are in upper case.
 std::optional<std::string> respelled(std::string_view text) {
-  constexpr std::string_view digits = "0123456789ABCDEF";
   std::string result;
   while (!text.empty()) {
     const auto escaped = leading_escape(text);
@@ -59,7 +39,7 @@ std::optional<std::string> respelled(std::string_view text) {
     if (is_unreserved(byte) || (!escaped && byte < 0x80)) {
       result += static_cast<char>(byte);
     } else {
-      result += {'%', digits[byte / 16], digits[byte % 16]};
+      result += percent_escape(byte);
     }
     text.remove_prefix(escaped ? 3 : 1);
   }
@@ -95,7 +75,7 @@ bool could_steer(std::string_view segment) {
 bool is_ambiguous(std::string segment) {
   for (int round = 0; round <= most_decodings; ++round) {
     if (could_steer(segment)) return true;
-    std::string next = decoded(segment);
+    std::string next = percent_decoded(segment);
     if (next == segment) return false;
     segment = std::move(next);
   }
