@@ -1,12 +1,11 @@
 #include "proxy/upstream.hpp"
 
-#include <openssl/evp.h>
-
 #include <algorithm>
-#include <charconv>
 #include <stdexcept>
 
+#include "net/base64.hpp"
 #include "net/http_message.hpp"
+#include "policy/percent_encoding.hpp"
 #include "proxy/no_proxy.hpp"
 
 namespace sandcell::proxy {
@@ -20,29 +19,10 @@ std::string first_set(const policy::Environment& launch, std::initializer_list<c
   return "";
 }
 
-// A "%" that begins no escape stands for itself, as it does to curl.
-std::string percent_decoded(std::string_view text) {
-  std::string decoded;
-  while (!text.empty()) {
-    unsigned char byte = 0;
-    const bool escape = text.size() >= 3 && text.front() == '%' &&
-                        std::from_chars(&text[1], text.data() + 3, byte, 16).ptr == text.data() + 3;
-    decoded += escape ? static_cast<char>(byte) : text.front();
-    text.remove_prefix(escape ? 3 : 1);
-  }
-  return decoded;
-}
-
 std::string basic_authorization(std::string user_info) {
   if (user_info.empty()) return "";
   if (user_info.find(':') == std::string::npos) user_info += ':';
-  const std::string login = percent_decoded(user_info);
-  std::string encoded((login.size() + 2) / 3 * 4 + 1, '\0');
-  EVP_EncodeBlock(reinterpret_cast<unsigned char*>(encoded.data()),
-                  reinterpret_cast<const unsigned char*>(login.data()),
-                  static_cast<int>(login.size()));
-  encoded.pop_back();  // Its NUL.
-  return "Basic " + encoded;
+  return "Basic " + net::to_base64(policy::percent_decoded(user_info));
 }
 
 [[noreturn]] void reject(const std::string& variable, const std::string& problem) {

@@ -1,9 +1,8 @@
 #include "runner/session/recorder.hpp"
 
-#include <openssl/evp.h>
-
 #include <algorithm>
 
+#include "net/base64.hpp"
 #include "recording/time.hpp"
 
 namespace sandcell::runner {
@@ -36,14 +35,6 @@ Status status_of(Phase phase) {
     default:
       return Status::failed;
   }
-}
-
-std::string to_base64(std::string_view bytes) {
-  std::string text((bytes.size() + 2) / 3 * 4 + 1, '\0');
-  text.resize(static_cast<std::size_t>(EVP_EncodeBlock(
-      reinterpret_cast<unsigned char*>(text.data()),
-      reinterpret_cast<const unsigned char*>(bytes.data()), static_cast<int>(bytes.size()))));
-  return text;
 }
 
 }  // namespace
@@ -95,7 +86,7 @@ void Recorder::add_image(std::string_view png) {
     ++allowance_.omitted_images;
     return;
   }
-  batch_.emplace_back(recording::Plot{to_base64(png)});
+  batch_.emplace_back(recording::Plot{net::to_base64(png)});
   flush();
 }
 

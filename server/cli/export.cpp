@@ -1,14 +1,14 @@
-#include <openssl/evp.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cctype>
 #include <fstream>
 #include <iostream>
 
 #include "os/atomic_file.hpp"
 #include "policy/launch_context.hpp"
+#include "policy/percent_encoding.hpp"
 #include "policy/printable.hpp"
+#include "protocol/base64.hpp"
 #include "recording/export/markdown.hpp"
 #include "recording/export/notebook.hpp"
 #include "recording/export/quarto.hpp"
@@ -50,24 +50,14 @@ void write_file(const fs::path& file, std::string_view contents) {
   os::replace_file(file, contents, 0666, os::Links::refuse);
 }
 
-std::string from_base64(const std::string& text) {
-  std::string bytes(text.size() / 4 * 3, '\0');
-  EVP_DecodeBlock(reinterpret_cast<unsigned char*>(bytes.data()),
-                  reinterpret_cast<const unsigned char*>(text.data()),
-                  static_cast<int>(text.size()));
-  bytes.resize(bytes.size() - static_cast<std::size_t>(std::ranges::count(text, '=')));
-  return bytes;
-}
-
 std::string as_address(const fs::path& path) {
-  constexpr std::string_view digits = "0123456789ABCDEF";
   std::string address;
   for (const char letter : path.native()) {
     const auto byte = static_cast<unsigned char>(letter);
     if (std::isalnum(byte) != 0 || std::string_view("/._-").find(letter) != std::string::npos) {
       address += letter;
     } else {
-      address += {'%', digits[byte / 16], digits[byte % 16]};
+      address += policy::percent_escape(byte);
     }
   }
   return address;
@@ -80,7 +70,7 @@ recording::PlotAddress plots_beside(const fs::path& file, const std::string& id)
     const fs::path name = folder / (id + "-" + std::to_string(++count) + ".png");
     refuse_link(file.parent_path() / folder);
     refuse_link(file.parent_path() / name);
-    write_file(file.parent_path() / name, from_base64(plot.png_base64));
+    write_file(file.parent_path() / name, protocol::decode_base64(plot.png_base64));
     return as_address(name);
   };
 }
