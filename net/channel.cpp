@@ -26,18 +26,6 @@ os::Task<std::string_view> Channel::take_unread() {
   co_return shared;
 }
 
-os::Task<std::string> read_exactly(Channel& channel, std::size_t count) {
-  std::string bytes;
-  while (bytes.size() < count) {
-    const std::string_view more = co_await channel.read();
-    if (more.empty()) throw Broken("the connection ended early");
-    const std::string_view wanted = more.substr(0, count - bytes.size());
-    bytes += wanted;
-    channel.unread(more.substr(wanted.size()));
-  }
-  co_return bytes;
-}
-
 os::Task<> splice(Channel& one, Channel& other) {
   return os::both(copy(one, other), copy(other, one), [&] {
     one.abort();

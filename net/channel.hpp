@@ -12,7 +12,15 @@ namespace sandcell::net {
 
 // A connection failed, timed out or was closed here.
 class Broken : public std::runtime_error {
-  using std::runtime_error::runtime_error;
+ public:
+  explicit Broken(const std::string& reason, int code = 0)
+      : std::runtime_error(reason), code_(code) {}
+
+  // The errno, or 0 if no call on a socket failed.
+  int code() const { return code_; }
+
+ private:
+  int code_;
 };
 
 // A stream of bytes each way, with at most one read and one write under way. It holds no buffer
@@ -58,9 +66,6 @@ class Channel {
 
   std::string unread_;
 };
-
-// Exactly `count` bytes. Throws Broken if the channel ends first.
-os::Task<std::string> read_exactly(Channel& channel, std::size_t count);
 
 // Copies both ways, passing on each end of input, until both have ended. A failure aborts both.
 os::Task<> splice(Channel& one, Channel& other);

@@ -30,7 +30,10 @@ std::size_t& large_blocks_held() {
   return count;
 }
 
-[[noreturn]] void throw_broken() { throw Broken(std::strerror(errno)); }
+[[noreturn]] void throw_broken() {
+  const int code = errno;
+  throw Broken(std::strerror(code), code);
+}
 
 void enable(int socket, int level, int option) {
   const int on = 1;

@@ -87,6 +87,7 @@ void Link::close() {
 
 os::Task<> Link::connect_to_any(std::vector<net::Address> addresses) {
   std::string failure = "the sandbox has ended";
+  int code = 0;
   for (const net::Address& address : addresses) {
     if (closed_) break;
     try {
@@ -98,10 +99,12 @@ os::Task<> Link::connect_to_any(std::vector<net::Address> addresses) {
       co_return;
     } catch (const std::runtime_error& error) {
       failure = "cannot connect to " + address.text() + ": " + error.what();
+      const auto* const broken = dynamic_cast<const net::Broken*>(&error);
+      code = broken != nullptr ? broken->code() : 0;
     }
     drop_server();
   }
-  throw net::Broken(failure);
+  throw net::Broken(failure, code);
 }
 
 // The upstream proxy does its own lookup, and may know names that this machine does not. One that

@@ -1,7 +1,6 @@
 #include "proxy/socks_session.hpp"
 
 #include <cerrno>
-#include <cstring>
 
 #include "os/loop/both.hpp"
 #include "os/loop/log.hpp"
@@ -52,9 +51,8 @@ os::Task<> refuse(Link& link, Status status) {
 }
 
 Status status_of(const net::Broken& failure) {
-  const std::string_view text = failure.what();
-  if (text.ends_with(std::strerror(ECONNREFUSED))) return Status::connection_refused;
-  if (text.ends_with(std::strerror(ENETUNREACH))) return Status::network_unreachable;
+  if (failure.code() == ECONNREFUSED) return Status::connection_refused;
+  if (failure.code() == ENETUNREACH) return Status::network_unreachable;
   return Status::host_unreachable;
 }
 
