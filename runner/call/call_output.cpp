@@ -4,7 +4,7 @@ namespace sandcell::runner {
 
 CallOutput::CallOutput(os::Fd read_end, std::size_t max_bytes, const policy::Policy& policy,
                        const StoragePaths& storage)
-    : text_(max_bytes, nowhere_),
+    : text_(max_bytes),
       refusals_(policy, storage, [] { return std::nullopt; }),
       pipe_(std::move(read_end), [this](std::string_view text) {
         text_.append(text);
@@ -14,12 +14,10 @@ CallOutput::CallOutput(os::Fd read_end, std::size_t max_bytes, const policy::Pol
 Outcome CallOutput::take() {
   pipe_.finish();
   Excerpt::Ends ends = text_.take();
-  const std::uint64_t omitted = ends.tail_offset - ends.head.size();
   Outcome outcome;
   if (!ends.head.empty()) outcome.parts.emplace_back(Printed{std::move(ends.head)});
   if (!ends.cut_notice.empty()) {
-    outcome.add_notice("output cut: " + std::to_string(omitted) +
-                       " bytes past output.max_bytes were left out, and are not kept");
+    outcome.add_notice(std::move(ends.cut_notice));
     outcome.parts.emplace_back(Printed{std::move(ends.tail)});
   }
   for (std::string& notice : refusals_.take_notices(true)) outcome.add_notice(std::move(notice));

@@ -23,9 +23,7 @@ class CallOutput {
   Outcome take();
 
  private:
-  // No file can be made beneath this. One would be gone, with the sandbox, before it was read.
-  SavedOutput nowhere_{"/dev/null"};
-  Excerpt text_;
+  Excerpt text_;  // Not saved: a file would be gone, with the sandbox, before it was read.
   Refusals refusals_;
   OutputPipe pipe_;
 };

@@ -33,7 +33,7 @@ std::string_view last_part(std::string_view text, std::size_t length) {
 void Excerpt::append(std::string_view text) {
   size_ += text.size();
   buffer_ += text;
-  if (buffer_.size() > std::max(max_bytes_, write_size)) save_buffer();
+  if (buffer_.size() > std::max(max_bytes_, write_size)) empty_buffer();
 }
 
 Excerpt::Ends Excerpt::take() {
@@ -42,7 +42,7 @@ Excerpt::Ends Excerpt::take() {
   if (size_ <= max_bytes_) {
     ends.head = std::move(buffer_);
   } else {
-    save_buffer();
+    empty_buffer();
     ends.head = first_part(head_, max_bytes_ / 2);
     ends.tail = last_part(tail_, max_bytes_ / 2);
     ends.tail_offset -= ends.tail.size();
@@ -54,27 +54,32 @@ Excerpt::Ends Excerpt::take() {
   return ends;
 }
 
-void Excerpt::save_buffer() {
+void Excerpt::empty_buffer() {
   if (head_.empty()) head_ = buffer_.substr(0, max_bytes_);
   tail_.append(buffer_, buffer_.size() - std::min(buffer_.size(), max_bytes_));
   tail_.erase(0, tail_.size() - std::min(tail_.size(), max_bytes_));
+  if (saved_ != nullptr) save_buffer();
+  buffer_.clear();
+}
 
+void Excerpt::save_buffer() {
   const auto kept = std::string_view(buffer_).substr(0, most_saved_per_cell - saved_in_cell_);
   try {
     if (stop_reason_.empty() && !kept.empty()) {
-      if (!file_) file_ = saved_.create("output", ".txt");
-      saved_.append(*file_, kept);
+      if (!file_) file_ = saved_->create("output", ".txt");
+      saved_->append(*file_, kept);
       saved_in_cell_ += kept.size();
     }
     if (kept.size() < buffer_.size()) stop_reason_ = "a cell's kept output stops at 256 MiB";
   } catch (const std::system_error& error) {
     stop_reason_ = "saving failed: " + error.code().message();
   }
-  buffer_.clear();
 }
 
 std::string Excerpt::describe_cut(std::uint64_t omitted) const {
-  const std::string cut = "output cut: " + std::to_string(omitted) + " bytes left out; ";
+  const std::string count = "output cut: " + std::to_string(omitted) + " bytes";
+  if (saved_ == nullptr) return count + " past output.max_bytes were left out, and are not kept";
+  const std::string cut = count + " left out; ";
   if (!file_) return cut + stop_reason_;
   if (stop_reason_.empty()) return cut + "the whole text is in " + file_->path.string();
   return cut + stop_reason_ + ", and the first part is in " + file_->path.string();

@@ -11,7 +11,7 @@
 namespace sandcell::runner {
 
 // The text of one result. However long it grows, only its two ends stay in memory; the whole goes
-// to a file.
+// to a file, if there is a place for one.
 class Excerpt {
  public:
   struct Ends {
@@ -21,7 +21,8 @@ class Excerpt {
     std::string cut_notice;  // Empty if it fits.
   };
 
-  Excerpt(std::size_t max_bytes, SavedOutput& saved) : max_bytes_(max_bytes), saved_(saved) {}
+  Excerpt(std::size_t max_bytes, SavedOutput& saved) : max_bytes_(max_bytes), saved_(&saved) {}
+  explicit Excerpt(std::size_t max_bytes) : max_bytes_(max_bytes) {}
 
   // Renews the allowance for saved text.
   void begin_cell() { saved_in_cell_ = 0; }
@@ -33,11 +34,12 @@ class Excerpt {
   Ends take();
 
  private:
+  void empty_buffer();
   void save_buffer();
   std::string describe_cut(std::uint64_t omitted) const;
 
   std::size_t max_bytes_;
-  SavedOutput& saved_;
+  SavedOutput* saved_ = nullptr;
   std::uint64_t size_ = 0;
   std::string head_;
   std::string tail_;    // The end of what has left the buffer.
