@@ -31,6 +31,7 @@ class Call {
   // Kills everything in the sandbox. `ending` is reported, unless the call has ended already.
   void stop(std::string ending);
 
+  Refusals& refusals() { return output_.refusals(); }
   bool started() const { return !program_.empty(); }
   bool ended() const { return !sandbox_; }
   const policy::Policy& policy() const { return *policy_; }

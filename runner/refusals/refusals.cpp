@@ -21,7 +21,7 @@ void Refusals::begin_cell(std::string_view code) {
 void Refusals::report(const policy::Explanation& refusal) {
   if (pending_.size() >= most_in_a_result) return;
   if (told_.size() >= most_remembered) told_ = {pending_.begin(), pending_.end()};
-  std::string notice = policy::as_notice(refusal);
+  std::string notice = notice_of(refusal);
   if (told_.insert(notice).second) pending_.push_back(std::move(notice));
 }
 
@@ -32,6 +32,14 @@ std::vector<std::string> Refusals::take_notices(bool cell_is_over) {
     if (const auto refusal = diagnose(evidence, policy_, storage_)) report(*refusal);
   }
   return std::exchange(pending_, {});
+}
+
+std::string Refusals::notice_of(policy::Explanation refusal) const {
+  if (!advice_.empty() && !refusal.change.empty()) {
+    refusal.instead = advice_;
+    refusal.change.clear();
+  }
+  return policy::as_notice(refusal);
 }
 
 std::filesystem::path Refusals::directory() const {

@@ -24,6 +24,9 @@ class Refusals {
   Refusals(const policy::Policy& policy, const StoragePaths& storage, FindDirectory find_directory)
       : policy_(policy), storage_(storage), find_directory_(std::move(find_directory)) {}
 
+  // For a sandbox that no setting widens: `advice` is given where a notice would name one.
+  void replace_advice(std::string advice) { advice_ = std::move(advice); }
+
   void begin_cell(std::string_view code);
   void on_printed(std::string_view text) { output_.append(text); }
 
@@ -34,11 +37,13 @@ class Refusals {
   std::vector<std::string> take_notices(bool cell_is_over);
 
  private:
+  std::string notice_of(policy::Explanation refusal) const;
   std::filesystem::path directory() const;
 
   const policy::Policy& policy_;
   const StoragePaths& storage_;
   FindDirectory find_directory_;
+  std::string advice_;
   std::string code_;
   OutputSample output_;
   std::vector<std::string> pending_;

@@ -1,6 +1,6 @@
 #include "server/tools/per_call/sandboxed_tool.hpp"
 
-#include <algorithm>
+#include <utility>
 
 #include "os/loop/log.hpp"
 #include "runner/call/call_queue.hpp"
@@ -22,18 +22,6 @@ constexpr std::chrono::milliseconds spare_delay{1};
 void drop_nulls(Json& arguments) {
   for (auto entry = arguments.begin(); entry != arguments.end();) {
     entry = entry->is_null() ? arguments.erase(entry) : std::next(entry);
-  }
-}
-
-// A notice's usual advice is to widen a setting, and that would not widen a built-in tool.
-void drop_advice(runner::Outcome& outcome) {
-  for (runner::Part& part : outcome.parts) {
-    auto* const notice = std::get_if<runner::Notice>(&part);
-    const auto advice = notice ? notice->text.rfind(", or ask the user to ") : std::string::npos;
-    if (advice == std::string::npos) continue;
-    std::string& text = notice->text;
-    text.erase(std::min(advice, text.rfind(". ", advice)));
-    text += ". This tool has fixed grants; send may have more";
   }
 }
 
@@ -88,8 +76,12 @@ class SandboxedTool final : public Tool, public std::enable_shared_from_this<San
   }
 
   std::shared_ptr<runner::Call> make_call(const SharedPolicy& policy) const {
-    return std::make_shared<runner::Call>(policy, launch_->context,
-                                          launch_->settings.output.max_bytes);
+    auto call = std::make_shared<runner::Call>(policy, launch_->context,
+                                               launch_->settings.output.max_bytes);
+    if (recipe_.built_in) {
+      call->refusals().replace_advice("This tool has fixed grants; send may have more");
+    }
+    return call;
   }
 
   void start(runner::Call& call, const Json& arguments) const {
@@ -108,7 +100,6 @@ class SandboxedTool final : public Tool, public std::enable_shared_from_this<San
   }
 
   protocol::ToolResult present(runner::CallResult result) {
-    if (recipe_.built_in) drop_advice(result.output);
     runner::Outcome outcome =
         recipe_.present ? recipe_.present(std::move(result)) : runner::report(std::move(result));
     if (!std::exchange(answered_, true) && !launch_->unavailable.empty()) {
