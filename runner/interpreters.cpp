@@ -8,6 +8,7 @@
 
 #include "os/file.hpp"
 #include "policy/paths.hpp"
+#include "runner/find_program.hpp"
 
 namespace sandcell::runner {
 namespace {
@@ -19,23 +20,11 @@ using policy::value_of;
 
 bool is_there(const fs::path& path) { return ::access(path.c_str(), F_OK) == 0; }
 
-bool is_program(const fs::path& path) {
-  std::error_code unreadable;
-  return fs::is_regular_file(path, unreadable) && ::access(path.c_str(), X_OK) == 0;
-}
-
 std::vector<std::string> split(const std::string& text, char separator) {
   std::istringstream stream(text);
   std::vector<std::string> parts;
   for (std::string part; std::getline(stream, part, separator);) parts.push_back(part);
   return parts;
-}
-
-fs::path on_path(const std::string& name, const LaunchContext& context) {
-  for (const std::string& directory : split(value_of(context.environment, "PATH"), ':')) {
-    if (auto path = context.directory / directory / name; is_program(path)) return path;
-  }
-  return {};
 }
 
 // A setting names a program, the prefix that holds it as `within`, or a command on PATH.

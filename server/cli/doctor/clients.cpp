@@ -1,7 +1,4 @@
-#include <unistd.h>
-
-#include <sstream>
-
+#include "runner/find_program.hpp"
 #include "server/cli/clients/registrations.hpp"
 #include "server/cli/command_line.hpp"
 #include "server/cli/doctor/checks.hpp"
@@ -10,21 +7,6 @@ namespace sandcell::server {
 namespace {
 
 namespace fs = std::filesystem;
-
-bool is_program(const fs::path& path) {
-  std::error_code unreadable;
-  return fs::is_regular_file(path, unreadable) && ::access(path.c_str(), X_OK) == 0;
-}
-
-std::optional<fs::path> find_program(const std::string& command,
-                                     const policy::LaunchContext& context) {
-  const bool is_path = command.find('/') != std::string::npos;
-  std::istringstream directories(is_path ? "." : policy::value_of(context.environment, "PATH"));
-  for (std::string directory; std::getline(directories, directory, ':');) {
-    if (auto path = context.directory / directory / command; is_program(path)) return path;
-  }
-  return std::nullopt;
-}
 
 // Goes through a launch up to the point where it would serve. Nothing is run: the arguments may
 // have come with a clone.
@@ -51,12 +33,14 @@ void check(const Registration& entry, const policy::LaunchContext& context, Repo
     const char* token = entry.lacks_token ? ". It needs SANDCELL_TOKEN, which is not set here" : "";
     return report.note(entry.client, where + "a URL, which is not tried" + token);
   }
-  const auto program = find_program(entry.command, context);
-  if (!program) {
+  const bool is_path = entry.command.find('/') != std::string::npos;
+  const fs::path program =
+      is_path ? context.directory / entry.command : runner::on_path(entry.command, context);
+  if (!runner::is_program(program)) {
     return report.fail(entry.client, where + entry.command + " is not a program", again);
   }
   std::error_code unreadable;
-  if (!fs::equivalent(*program, "/proc/self/exe", unreadable)) {
+  if (!fs::equivalent(program, "/proc/self/exe", unreadable)) {
     return report.note(entry.client, where + entry.command + " is not this sandcell, so not tried");
   }
   if (const auto refusal = why_refused(entry.arguments, context)) {
