@@ -1,21 +1,15 @@
 #include "runner/sandbox/network/proxy_environment.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <string>
+
+#include "policy/config/wording.hpp"
 
 namespace sandcell::runner {
 namespace {
 
 // No well-known service has it, and the kernel hands out only higher ones.
 constexpr std::uint16_t usual_port = 29173;
-
-std::string lower_case(std::string text) {
-  for (char& letter : text) {
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  }
-  return text;
-}
 
 // The sandbox's own loopback, but for what the allow list names: that means the host's.
 std::string direct_hosts(const policy::ProxySettings& proxy) {
@@ -42,10 +36,10 @@ std::uint16_t proxy_port(const policy::Policy& policy) {
 
 void announce_proxy(const policy::Policy& policy, policy::Environment& environment) {
   std::erase_if(environment, [](const auto& variable) {
-    return lower_case(variable.first).ends_with("_proxy");
+    return policy::lower_case(variable.first).ends_with("_proxy");
   });
   const auto set = [&](const std::string& name, const std::string& value) {
-    environment[name] = environment[lower_case(name)] = value;
+    environment[name] = environment[policy::lower_case(name)] = value;
   };
   const std::string address = "://127.0.0.1:" + std::to_string(proxy_port(policy));
   const bool has_socks = policy.proxy.socks5 != policy::Socks5::disabled;

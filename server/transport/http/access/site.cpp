@@ -5,9 +5,9 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <climits>
 
+#include "policy/config/wording.hpp"
 #include "server/transport/http/access/tls_identity.hpp"
 
 namespace sandcell::server {
@@ -23,8 +23,8 @@ struct Place {
 };
 
 std::optional<Place> parse_place(std::string_view written) {
-  std::string text(written.ends_with('/') ? written.substr(0, written.size() - 1) : written);
-  for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  std::string text = policy::lower_case(written);
+  if (text.ends_with('/')) text.pop_back();
   Place place;
   if (const std::size_t end = text.find("://"); end != npos) {
     place.scheme = text.substr(0, end);
