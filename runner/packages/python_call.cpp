@@ -14,12 +14,12 @@ namespace {
 namespace fs = std::filesystem;
 using policy::Language;
 
-fs::path prefix_of(const fs::path& program) {
+fs::path real_prefix_of(const fs::path& program) {
   return policy::resolve(program.parent_path().parent_path()).path;
 }
 
 bool is_in_venv(const fs::path& program) {
-  return ::access((prefix_of(program) / "pyvenv.cfg").c_str(), F_OK) == 0;
+  return ::access((real_prefix_of(program) / "pyvenv.cfg").c_str(), F_OK) == 0;
 }
 
 bool is_trusted(const fs::path& program, const SessionSetup& setup) {
@@ -37,7 +37,7 @@ fs::path selected_python(const Interpreters& interpreters) {
 
 // A link would let code choose what else the resolver is shown.
 std::vector<fs::path> sites_of(const fs::path& python) {
-  auto sites = matches_in(prefix_of(python), "lib*/py*/site-packages");
+  auto sites = matches_in(real_prefix_of(python), "lib*/py*/site-packages");
   std::erase_if(sites, [](const fs::path& site) { return !policy::resolve(site).links.empty(); });
   // Nor may a stray directory choose the version, where the interpreter's name gives it.
   const fs::path version = policy::resolve(python).path.filename();
@@ -66,7 +66,7 @@ fs::path base_python(const fs::path& selected, bool any_version, const SessionSe
 
 // Asking the interpreter would take as long as the index is meant to save.
 std::vector<fs::path> usual_sites(const fs::path& python, const policy::LaunchContext& context) {
-  std::vector<fs::path> prefixes{prefix_of(python), prefix_of(python) / "local"};
+  std::vector<fs::path> prefixes{real_prefix_of(python), real_prefix_of(python) / "local"};
   if (context.home) prefixes.push_back(*context.home / ".local");
   if (const auto base = policy::value_of(context.environment, "PYTHONUSERBASE"); !base.empty()) {
     prefixes.emplace_back(base);
@@ -113,7 +113,7 @@ ScriptCall python_call(const policy::Requirements& wanted, const SessionSetup& s
   for (const fs::path& site : sites) add_option(call, "--site", site);
 
   call.data = sites;
-  if (!sites.empty()) call.data.push_back(prefix_of(selected) / "pyvenv.cfg");
+  if (!sites.empty()) call.data.push_back(real_prefix_of(selected) / "pyvenv.cfg");
   if (!managed) call.installed = usual_sites(base, setup.context);
   call.installed.insert(call.installed.end(), call.data.begin(), call.data.end());
   add_sources(call, policy::make_environment(plan.sandbox, setup.context.environment).variables);
