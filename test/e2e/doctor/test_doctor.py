@@ -9,8 +9,6 @@ from pathlib import Path
 
 import pytest
 
-from support import WAIT_SECONDS
-
 PROJECT_FILE = ".agents/console/config.yaml"
 PYTHON_ONLY = ("-c", "languages=[python]")
 
@@ -59,16 +57,9 @@ def test_no_bubblewrap_is_needed_with_the_sandbox_off(machine):
 
 def test_with_user_namespaces_forbidden_it_gives_the_sysctl(machine):
     # The limit belongs to the namespace that this test makes.
-    script = 'echo 0 > /proc/sys/user/max_user_namespaces && setpriv --inh-caps=-all "$0" doctor'
-    done = subprocess.run(
-        ["unshare", "--map-current-user", "--keep-caps", "sh", "-c", script, machine.binary],
-        cwd=machine.project,
-        env=machine.env,
-        capture_output=True,
-        text=True,
-        timeout=WAIT_SECONDS,
-        check=False,
-    )
+    script = 'echo 0 > /proc/sys/user/max_user_namespaces && setpriv --inh-caps=-all "$0" "$@"'
+    unshare = ["unshare", "--map-current-user", "--keep-caps", "sh", "-c", script]
+    done = machine.cli("doctor", wrapper=unshare)
     failure(done, "sandbox")
     assert "echo user.max_user_namespaces=15000 | sudo tee" in done.stdout
 

@@ -14,10 +14,6 @@ def endpoint():
         yield machine.listen()
 
 
-def count(endpoint, name):
-    return int(re.search(rf"^sandcell_{name} (\d+)$", endpoint.fetch("/metrics").text, re.M)[1])
-
-
 @pytest.mark.parametrize("transport", TRANSPORTS)
 def test_each_connection_or_conversation_has_a_session_of_its_own(endpoint, transport):
     first, second = endpoint.client(transport), endpoint.client(transport)
@@ -57,7 +53,7 @@ def test_ending_a_protocol_session_frees_its_place(machine):
     first.python("1").ok()
     second.python("1").fails().has("server.max_sessions is 1")
     first.end_session()
-    until(lambda: count(endpoint, "sessions") == 0)
+    until(lambda: endpoint.metric("sessions") == 0)
     second.python("6 * 7").has("42")
 
 
@@ -86,8 +82,8 @@ def test_an_agent_that_returns_is_told_that_its_idle_session_is_gone(machine, tr
     endpoint = machine.listen(server={"idle_minutes": 0.005})
     client = endpoint.client(transport)
     client.python("x = 6", **where).ok().lacks("idle_minutes")
-    until(lambda: count(endpoint, "sessions_expired_total") == 1)
-    assert count(endpoint, "sessions") == 0
+    until(lambda: endpoint.metric("sessions_expired_total") == 1)
+    assert endpoint.metric("sessions") == 0
     client.python("'x' in dir()", **where).has("server.idle_minutes", "are gone", "False")
 
 
@@ -96,7 +92,7 @@ def test_idle_expiry_spares_a_running_cell(machine):
     client = endpoint.stateless()
     client.begin(python="import time\nwhile True: time.sleep(0.05)", session="busy")
     client.python("1", session="idle").ok()  # Used later, so it would otherwise expire later.
-    until(lambda: count(endpoint, "sessions_expired_total") > 0)
+    until(lambda: endpoint.metric("sessions_expired_total") > 0)
     client.send(session="busy", timeout_ms=1).ok().has("[running")
     client.send(session="busy", control="interrupt")
-    until(lambda: count(endpoint, "sessions") == 0)
+    until(lambda: endpoint.metric("sessions") == 0)

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import signal
 import socket
 
@@ -26,10 +25,6 @@ def endpoint(machine):
     return machine.listen("--workspace", machine.project)
 
 
-def gauge(endpoint, name):
-    return int(re.search(rf"^sandcell_{name} (\d+)$", endpoint.fetch("/metrics").text, re.M)[1])
-
-
 def descriptors(endpoint):
     return len(os.listdir(f"/proc/{endpoint.process.pid}/fd"))
 
@@ -47,7 +42,7 @@ def hold(machine, client):
 
 def drop(endpoint, client):
     client.connections.close()
-    until(lambda: gauge(endpoint, "calls_in_flight") == 0)
+    until(lambda: endpoint.metric("calls_in_flight") == 0)
 
 
 def test_a_long_call_is_an_unbuffered_stream_with_progress(machine, endpoint):
@@ -102,7 +97,7 @@ def test_an_sse_session_outlives_its_stream_until_its_cell_has_ended(machine, en
     drop(endpoint, client)
     machine.file("go")
     until((machine.project / "ended").exists)
-    until(lambda: gauge(endpoint, "sessions") == 0)
+    until(lambda: endpoint.metric("sessions") == 0)
 
 
 def test_an_event_source_that_reconnects_finds_its_running_cell(machine, endpoint):
@@ -111,7 +106,7 @@ def test_an_event_source_that_reconnects_finds_its_running_cell(machine, endpoin
     endpoint.fetch(route.data, call("send", python=HELD, timeout_ms=600_000))
     until((machine.project / "begun").exists)
     stream.close()
-    until(lambda: gauge(endpoint, "calls_in_flight") == 0)
+    until(lambda: endpoint.metric("calls_in_flight") == 0)
 
     events = endpoint.fetch("/sse", None, {"Last-Event-ID": route.id}).events()
     assert next(events) == route
@@ -129,7 +124,7 @@ def test_clients_that_come_and_go_leave_nothing(endpoint):
             if transport == "http":
                 client.end_session()
             client.connections.close()
-        until(lambda: gauge(endpoint, "sessions") == 0)
+        until(lambda: endpoint.metric("sessions") == 0)
 
     visit(1)
     before = descriptors(endpoint)

@@ -1,7 +1,5 @@
 """What sandboxed code can read and write."""
 
-import subprocess
-
 import pytest
 
 METADATA = [".git", ".agents", ".codex", ".aws"]
@@ -119,14 +117,7 @@ def test_the_policy_holds_in_a_container_that_forbids_a_fresh_proc(machine):
     container = ["bwrap", "--unshare-user", "--dev-bind", "/", "/"]
     container += ["--ro-bind", "/dev/null", "/proc/version"]
     script = 'cat /proc/self/comm; touch "$TMPDIR/new" && echo allowed; touch new || echo refused'
-    result = subprocess.run(
-        [*container, machine.binary, "sandbox", "--", "sh", "-c", script],
-        cwd=machine.project,
-        env=machine.env,
-        capture_output=True,
-        text=True,
-        check=False,
-    )
+    result = machine.cli("sandbox", "--", "sh", "-c", script, wrapper=container)
     assert result.stdout.split() == ["cat", "allowed", "refused"], result.stderr
 
 

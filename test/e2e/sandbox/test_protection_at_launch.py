@@ -6,14 +6,13 @@ import json
 import os
 import random
 import socket
-import subprocess
 import tempfile
 import uuid
 from pathlib import Path
 
 import pytest
 
-from support import WAIT_SECONDS, until
+from support import until
 
 # Prints 0, 1 or 2 for each file: whether it can be read, and written.
 PROBE = """
@@ -118,16 +117,8 @@ print(outcome(socket.socket(socket.AF_UNIX).connect, 'own.sock'))
     container += ["--ro-bind", "/dev/null", "/proc/version"]
     neighbour = ["sh", "-c", 'exec 7<secret; "$@" $$; exit $?', "sh"]
     rules = "sandbox={profile: workspace, filesystem: {deny: [secret]}}"
-    sandbox = [machine.binary, "-c", rules, "sandbox", "--", "python3", "-c", code]
-    done = subprocess.run(
-        [*container, *neighbour, *sandbox],
-        cwd=machine.project,
-        env=machine.env,
-        capture_output=True,
-        text=True,
-        timeout=WAIT_SECONDS,
-        check=False,
-    )
+    sandbox = ["-c", rules, "sandbox", "--", "python3", "-c", code]
+    done = machine.cli(*sandbox, wrapper=[*container, *neighbour])
     assert done.stdout.split() == ["True", *["refused"] * 6, "ok", "ok"], done.stderr
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import ssl
 import subprocess
 from contextlib import ExitStack
@@ -49,6 +50,12 @@ class Endpoint:
         """One request, with the token unless `headers` replaces it or gives None for it."""
         headers = {**self.bearer(), **(headers or {})}
         return self._connections().start(self.url + path, body, headers, method).receive()
+
+    def metric(self, name: str) -> int:
+        """The value of `sandcell_NAME`, which has no labels."""
+        found = re.search(rf"^sandcell_{name} (\d+)$", self.fetch("/metrics").text, re.MULTILINE)
+        assert found, f"there is no metric {name}"
+        return int(found[1])
 
     def http(self, token: str | None = None) -> HttpClient:
         return HttpClient(self.url, self.bearer(token), self._connections())

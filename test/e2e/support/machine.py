@@ -85,10 +85,12 @@ class Machine(ExitStack):
         target.write_text(text, encoding="utf-8")
         return target
 
-    def cli(self, *args: object, stdin: str = "") -> subprocess.CompletedProcess[str]:
-        """Run the binary to its end."""
+    def cli(
+        self, *args: object, stdin: str = "", wrapper: Sequence[object] = ()
+    ) -> subprocess.CompletedProcess[str]:
+        """Run the binary to its end, after the command `wrapper`."""
         result = subprocess.run(
-            [self.binary, *map(str, args)],
+            [*map(str, wrapper), self.binary, *map(str, args)],
             cwd=self.project,
             env=self.env,
             input=stdin,
