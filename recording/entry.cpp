@@ -31,6 +31,7 @@ void for_each_field(Stored& entry, const Visit& field) {
     field("session", entry.session);
     field("token", entry.token);
     field("policy", entry.policy);
+    field("placement", entry.placement);
   } else if constexpr (std::is_same_v<Kind, Cell>) {
     field("number", entry.number);
     field("time", entry.time);
@@ -51,6 +52,7 @@ void for_each_field(Stored& entry, const Visit& field) {
 std::string write(const std::string& text) {
   return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
 }
+std::string write(const std::optional<std::string>& text) { return text ? write(*text) : ""; }
 std::string write(int number) { return std::to_string(number); }
 std::string write(Time time) { return '"' + format_time(time) + '"'; }
 std::string write(std::chrono::milliseconds duration) { return std::to_string(duration.count()); }
@@ -69,6 +71,9 @@ bool is_count(const Json& value) {
 bool read(const Json& value, std::string& text) {
   if (value.is_string()) value.get_to(text);
   return value.is_string();
+}
+bool read(const Json& value, std::optional<std::string>& text) {
+  return read(value, text.emplace());
 }
 bool read(const Json& value, int& number) {
   if (!is_count<int>(value)) return false;
@@ -116,7 +121,8 @@ std::string encode(const Entry& entry) {
   std::string line = R"({"kind":")";
   line.append(kinds.at(entry.index())).append("\"");
   const auto append = [&](const char* name, const auto& value) {
-    line.append(",\"").append(name).append("\":").append(write(value));
+    const std::string text = write(value);
+    if (!text.empty()) line.append(",\"").append(name).append("\":").append(text);
   };
   std::visit([&](const auto& stored) { for_each_field(stored, append); }, entry);
   line.append("}\n");
@@ -128,7 +134,8 @@ std::optional<Entry> decode(std::string_view line) {
   bool whole = true;
   const auto take = [&](const char* name, auto& value) {
     const auto found = object.find(name);
-    whole = whole && found != object.end() && read(*found, value);
+    constexpr bool optional = requires { value.has_value(); };
+    whole = whole && (found == object.end() ? optional : read(*found, value));
   };
   std::string kind;
   take("kind", kind);

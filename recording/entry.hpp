@@ -19,9 +19,10 @@ struct Header {
   int version = format_version;
   Time time;
   std::string directory;
-  std::string session;  // Its name, if it has one.
-  std::string token;    // The name of the token, over HTTP.
-  std::string policy;   // In words.
+  std::string session;                   // Its name, if it has one.
+  std::string token;                     // The name of the token, over HTTP.
+  std::string policy;                    // In words.
+  std::optional<std::string> placement;  // If it ran on another machine.
 };
 
 struct Note {

@@ -11,7 +11,8 @@
 namespace sandcell::server {
 
 std::unique_ptr<recording::Sink> make_journal(const Launch& launch, const policy::Policy& policy,
-                                              const std::string& session) {
+                                              const std::string& session,
+                                              const policy::Placement& placement) {
   const policy::RecordingSettings& settings = launch.settings.recording;
   if (!settings.enabled) return nullptr;
   const auto directory = recording::directory_in(launch.context.state_directory());
@@ -20,6 +21,7 @@ std::unique_ptr<recording::Sink> make_journal(const Launch& launch, const policy
                            .session = session,
                            .token = launch.token,
                            .policy = policy::summarize(policy)};
+  if (!placement.launcher.empty()) header.placement = placement.name;
   const auto prune = [directory, settings] {
     recording::prune(directory, settings.keep, settings.max_bytes);
   };

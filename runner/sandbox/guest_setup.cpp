@@ -1,26 +1,16 @@
 #include "runner/sandbox/guest_setup.hpp"
 
-#include <sys/resource.h>
-
 #include <algorithm>
 #include <charconv>
 #include <cstdlib>
 #include <stdexcept>
 #include <string_view>
 
+#include "os/descriptor_limit.hpp"
 #include "runner/sandbox/network/proxy_environment.hpp"
 
 namespace sandcell::runner {
 namespace {
-
-std::uint32_t descriptor_limit() noexcept {
-  rlimit limit{};
-  getrlimit(RLIMIT_NOFILE, &limit);
-  return static_cast<std::uint32_t>(std::min<rlim_t>(limit.rlim_cur, UINT32_MAX));
-}
-
-// Taken before main(), which may raise the limit: programs that use select() need the usual one.
-const std::uint32_t inherited_descriptor_limit = descriptor_limit();
 
 // Lets a new kernel stand in for an old one.
 std::uint32_t max_landlock_abi() {
@@ -39,7 +29,7 @@ std::uint32_t max_landlock_abi() {
 
 wire::Setup guest_setup(const policy::Policy& policy, const PreparedLaunch& launch,
                         const Storage& storage) {
-  wire::Setup setup{launch.working_directory(), inherited_descriptor_limit};
+  wire::Setup setup{launch.working_directory(), os::inherited_descriptor_limit()};
   if (!policy.enforced) return setup;
 
   std::vector<std::string> private_paths{storage.paths().temporary, storage.paths().home};

@@ -51,20 +51,6 @@ void make_own_files(const StoragePaths& paths) {
   }
 }
 
-// Only what exists can be masked, and another server may put a token here at any time.
-// If this user cannot create the directory, neither can that server.
-void make_state_directory(const policy::LaunchContext& context) {
-  const fs::path state = context.state_directory();
-  std::error_code ignored;
-  if (context.home && policy::is_within(state, *context.home) &&
-      !fs::exists(*context.home, ignored)) {
-    return;
-  }
-  if (::mkdir(state.c_str(), 0700) == 0 || errno != ENOENT) return;
-  fs::create_directories(state.parent_path(), ignored);
-  ::mkdir(state.c_str(), 0700);
-}
-
 // Shared by every server of this build, for as long as it runs.
 void hold_runtime(const fs::path& directory) {
   static os::Fd lock;
@@ -92,6 +78,20 @@ void sweep_sessions() {
 }
 
 }  // namespace
+
+// Only what exists can be masked, and another server may put a token here at any time.
+// If this user cannot create the directory, neither can that server.
+void make_state_directory(const policy::LaunchContext& context) {
+  const fs::path state = context.state_directory();
+  std::error_code ignored;
+  if (context.home && policy::is_within(state, *context.home) &&
+      !fs::exists(*context.home, ignored)) {
+    return;
+  }
+  if (::mkdir(state.c_str(), 0700) == 0 || errno != ENOENT) return;
+  fs::create_directories(state.parent_path(), ignored);
+  ::mkdir(state.c_str(), 0700);
+}
 
 Storage::Storage(const policy::LaunchContext& context) : context_(context) {
   const fs::path sessions = private_directory("sessions");

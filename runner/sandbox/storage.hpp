@@ -42,6 +42,9 @@ class Storage {
   StoragePaths paths_;
 };
 
+// Makes the directory of tokens and recordings, if it can. A Storage does so by itself.
+void make_state_directory(const policy::LaunchContext& context);
+
 // Starts removing the storage and placeholders of servers that were killed, and the runtime
 // files of builds that are not running. Returns at once.
 void sweep_abandoned_storage(const policy::LaunchContext& context);

@@ -23,7 +23,7 @@ constexpr auto rarest_input_probe = 1s;
 // An answer that may never arrive carries no output, which so comes first in the next result.
 Outcome leave_output() {
   Outcome outcome;
-  outcome.add_notice("running: the connection dropped. Call again with no code for the output");
+  outcome.add_notice(dropped_notice);
   return outcome;
 }
 

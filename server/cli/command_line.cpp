@@ -85,7 +85,7 @@ class Parser {
     command(app_, "serve", "Serve MCP, on stdin and stdout unless --transport says otherwise",
             serve_);
     app_.add_option("--for-gateway", serve_.gateway_version)->group("");
-    app_.add_flag("--probe-sandbox", serve_.probe_sandbox)->group("");
+    app_.add_option("--probe-sandbox", serve_.probe_sandbox)->group("");
     choice(app_, "--transport", {"stdio", "sse", "http"},
            [this](std::size_t index) { over_http_ = index > 0; })
         .description("sse and http are the same server")

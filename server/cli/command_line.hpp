@@ -20,7 +20,7 @@ struct Serve {
   std::optional<HttpOptions> http;
   std::optional<std::string> workspace;  // Empty for a temporary one. Adds the per-call tools.
   std::optional<std::string> gateway_version;  // Set on the far side of a placement.
-  bool probe_sandbox = false;  // There: the gateway's settings allow for doing without one.
+  std::string probe_sandbox;  // There: the workspace, if the settings allow for having no sandbox.
 };
 
 struct RunInSandbox {

@@ -58,7 +58,7 @@ Row describe(const recording::Stored& stored) {
           cells.languages,
           recording::is_live(stored) ? "live" : "ended",
           header.token + slash + header.session,
-          header.directory};
+          (header.placement ? *header.placement + ":" : "") + header.directory};
   for (std::string& field : row) field = field.empty() ? "-" : policy::printable(field);
   return row;
 }

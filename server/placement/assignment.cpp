@@ -1,18 +1,16 @@
 #include "server/placement/assignment.hpp"
 
-#include <algorithm>
-
 #include "policy/config/emit.hpp"
+#include "policy/paths.hpp"
 #include "policy/secrets.hpp"
 #include "proxy/credentials.hpp"
+#include "server/placement/launcher_environment.hpp"
 
 namespace sandcell::server {
 namespace {
 
 namespace fs = std::filesystem;
 using protocol::Json;
-
-policy::Origin gateway_origin() { return {"the gateway's own files", ""}; }
 
 // As -c takes them. `tool` and `placements` are the gateway's business.
 Json settings_of(const Launch& launch) {
@@ -42,7 +40,8 @@ Json named_variables(const Launch& launch) {
 
 Json secrets_of(const Launch& launch, const policy::Policy& policy) {
   Json secrets = Json::array();
-  if (!policy.enforced || policy.network != policy::Network::proxied) return secrets;
+  const bool sandboxed = policy.enforced || !launch.unavailable.empty();
+  if (!sandboxed || policy.network != policy::Network::proxied) return secrets;
   for (const auto& [setting, value] : proxy::load_credentials(policy, launch.context.environment)) {
     secrets.push_back(value.substr(setting.prefix.size()));
   }
@@ -52,74 +51,33 @@ Json secrets_of(const Launch& launch, const policy::Policy& policy) {
 // A cluster's nodes see the gateway's home, whatever they take for their own.
 Json private_paths_of(const Launch& launch) {
   Json paths = {launch.context.state_directory().native(),
-                policy::LaunchContext::private_root().native()};
+                policy::LaunchContext::private_root().native(),
+                policy::LaunchContext{.home = launch.context.home}.state_directory().native()};
   for (const auto& setting : launch.settings.sandbox.private_paths) paths.push_back(setting.path);
   return paths;
 }
 
-Json secret_files_of(const Launch& launch) {
+// Less those that a grant has brought back.
+Json secret_files_of(const Launch& launch, const policy::Policy& policy) {
   Json paths = Json::array();
   if (!launch.settings.sandbox.hide_secrets) return paths;
-  for (const fs::path& path : policy::credential_files(launch.context))
-    paths.push_back(path.native());
+  for (const fs::path& path : policy::credential_files(launch.context)) {
+    if (policy.files.decide(policy::resolve(path).path).access == policy::Access::none) {
+      paths.push_back(path.native());
+    }
+  }
   return paths;
 }
 
-fs::path find_workspace(const std::string& directory) {
-  std::error_code error;
-  fs::path found = fs::canonical(directory, error);
-  if (error || !fs::is_directory(found, error)) {
-    throw std::runtime_error("the workspace " + directory +
-                             " does not exist there. Start sandcell in a directory that both "
-                             "machines have under the same path");
+Json trimmed_paths_of(const Launch& launch, const policy::Policy& policy) {
+  Json paths = Json::object();
+  const policy::Environment given = launcher_environment(launch, policy);
+  for (const char* name : search_paths) {
+    const std::string whole = policy::value_of(launch.context.environment, name);
+    const std::string trimmed = policy::value_of(given, name);
+    if (trimmed != whole) paths[name] = {{"whole", whole}, {"trimmed", trimmed}};
   }
-  return found;
-}
-
-// "~" means the gateway's home, and a denial holds in the far one as well.
-void pin_home(policy::SandboxSettings& sandbox, const std::string& home) {
-  const auto pinned = [&](policy::PathSetting setting) {
-    if (setting.path == "~" || setting.path.starts_with("~/")) setting.path.replace(0, 1, home);
-    return setting;
-  };
-  for (auto* grants : {&sandbox.read_only, &sandbox.read_write}) {
-    std::ranges::transform(*grants, grants->begin(), pinned);
-  }
-  for (auto* denials : {&sandbox.deny, &sandbox.private_paths}) {
-    for (const auto& denial : std::vector(*denials)) {
-      if (pinned(denial).path != denial.path) denials->push_back(pinned(denial));
-    }
-  }
-}
-
-// A file's secret arrives as a variable, which the policy keeps from the code as it does any other.
-void take_secrets(const Json& secrets, Launch& launch) {
-  policy::SandboxSettings& sandbox = launch.settings.sandbox;
-  if (secrets.size() != sandbox.proxy.credentials.size()) return;  // There is to be no proxy.
-  for (std::size_t index = 0; index < secrets.size(); ++index) {
-    policy::CredentialSetting& credential = sandbox.proxy.credentials[index];
-    if (credential.file.empty()) continue;
-    sandbox.private_paths.push_back({std::exchange(credential.file, ""), credential.origin});
-    credential.env = "SANDCELL_CREDENTIAL_" + std::to_string(index);
-    launch.context.environment[credential.env] = secrets[index];
-  }
-}
-
-void hide_gateway_files(const Json& assignment, Launch& launch) {
-  policy::SandboxSettings& sandbox = launch.settings.sandbox;
-  for (const std::string path : assignment.at("private_paths")) {
-    sandbox.private_paths.push_back({path, gateway_origin()});
-  }
-  for (const std::string path : assignment.at("config_files")) {
-    if (std::ranges::count(sandbox.config_files, path) == 0) sandbox.config_files.push_back(path);
-  }
-  const std::vector<fs::path> own = policy::credential_files(launch.context);
-  for (const std::string path : assignment.at("secret_files")) {
-    std::error_code unreadable;
-    if (std::ranges::count(own, fs::path(path)) == 0 && fs::exists(path, unreadable)) {
-      sandbox.deny.push_back({path, {"sandbox.hide_secrets", ""}});
-    }
-  }
+  return paths;
 }
 
 }  // namespace
@@ -138,32 +96,11 @@ Json make_assignment(const Launch& launch, const policy::Policy& policy,
           {"token", launch.token},
           {"client", client.stated},
           {"variables", named_variables(launch)},
+          {"search_paths", trimmed_paths_of(launch, policy)},
           {"secrets", secrets_of(launch, policy)},
           {"private_paths", private_paths_of(launch)},
-          {"secret_files", secret_files_of(launch)},
+          {"secret_files", secret_files_of(launch, policy)},
           {"config_files", sandbox.config_files}};
-}
-
-Launch launch_from(const Json& assignment) {
-  auto context = policy::LaunchContext::capture();
-  context.directory = find_workspace(assignment.at("directory"));
-  for (const auto& variable : assignment.at("variables").items()) {
-    context.environment[variable.key()] = variable.value();
-  }
-  const policy::ConfigSources sources{.overrides = assignment.at("settings"),
-                                      .no_global = true,
-                                      .no_project = true,
-                                      .no_sandbox = !assignment.at("sandbox")};
-  Launch launch = load_launch(sources, std::move(context));
-  launch.shared = assignment.at("shared");
-  take_secrets(assignment.at("secrets"), launch);
-  if (const std::string home = assignment.at("home");
-      !home.empty() && home != launch.context.home) {
-    pin_home(launch.settings.sandbox, home);
-    pin_home(launch.settings.resolver.sandbox, home);
-  }
-  hide_gateway_files(assignment, launch);
-  return launch;
 }
 
 }  // namespace sandcell::server

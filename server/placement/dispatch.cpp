@@ -9,6 +9,11 @@ namespace sandcell::server::dispatch {
 
 using protocol::Json;
 
+std::string encode(Json message) {
+  message["jsonrpc"] = "2.0";
+  return message.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
 Json to_arguments(const runner::Request& request) {
   constexpr std::array controls{"", "interrupt", "restart", "undo"};
   Json arguments = {{"timeout_ms", std::max<std::int64_t>(request.timeout.count(), 0)}};

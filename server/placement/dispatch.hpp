@@ -1,8 +1,6 @@
 #pragma once
 
-#include <optional>
 #include <string>
-#include <string_view>
 
 #include "protocol/tool.hpp"
 #include "runner/output/outcome.hpp"
@@ -15,8 +13,7 @@ namespace sandcell::server::dispatch {
 // The far side's tools.
 inline constexpr const char* assign = "assign";
 inline constexpr const char* send = "send";
-inline constexpr const char* leave =
-    "leave";  // The client of the call with this `ticket` has gone.
+inline constexpr const char* leave = "leave";    // The client of call `ticket` has gone.
 inline constexpr const char* status = "status";  // Also shows that the far side is alive.
 
 // Its notifications.
@@ -34,6 +31,9 @@ struct Answer {
   Preface preface;
   runner::Outcome outcome;  // Its notices have become text.
 };
+
+// A JSON-RPC message, without its line break.
+std::string encode(protocol::Json message);
 
 protocol::Json to_arguments(const runner::Request& request);
 

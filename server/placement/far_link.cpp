@@ -1,6 +1,9 @@
 #include "server/placement/far_link.hpp"
 
-#include "policy/printable.hpp"
+#include <utility>
+
+#include "os/loop/log.hpp"
+#include "protocol/limits.hpp"
 
 namespace sandcell::server {
 namespace {
@@ -13,8 +16,6 @@ constexpr int most_silent_checks = 6;
 constexpr std::chrono::seconds time_for_last_words{15};
 
 constexpr std::size_t most_unwritten = 64U << 20U;
-constexpr std::size_t most_complaints = 6;
-constexpr std::size_t longest_complaint = 300;
 
 std::string text_of(const runner::Outcome& outcome) {
   const auto* printed =
@@ -25,37 +26,33 @@ std::string text_of(const runner::Outcome& outcome) {
 
 }  // namespace
 
-FarLink::FarLink(const Launcher& launcher, const Json& assignment, std::size_t longest_line,
-                 Events events)
-    : events_(std::move(events)),
+FarLink::FarLink(const Launcher& launcher, Json assignment, std::size_t longest_line, Events events)
+    : launcher_(launcher),
+      assignment_(std::move(assignment)),
+      events_(std::move(events)),
       longest_line_(longest_line),
       job_(launcher),
+      last_words_([this](const std::string& line) { on_complaint(line); }),
       process_(launcher.serve(), {[this](std::string_view bytes) { on_printed(bytes); },
-                                  [this](std::string_view bytes) { on_complaint(bytes); },
-                                  [this](const std::string& how) {
-                                    const auto lost = events_.lost;
-                                    lost("its launcher " + how + last_words());
-                                  }}) {
-  write({{"jsonrpc", "2.0"},
-         {"id", 0},
-         {"method", "initialize"},
-         {"params",
-          {{"protocolVersion", "2025-11-25"},
-           {"capabilities", Json::object()},
-           {"clientInfo", {{"name", "sandcell"}, {"version", SANDCELL_VERSION}}}}}});
-  write({{"jsonrpc", "2.0"}, {"method", "notifications/initialized"}});
-  assigning_ = call(dispatch::assign, assignment);
+                                  [this](std::string_view bytes) { last_words_.add(bytes); },
+                                  [this](const std::string& how) { on_ended(how); }}) {
+  write(dispatch::encode(
+      {{"id", 0},
+       {"method", "initialize"},
+       {"params",
+        {{"protocolVersion", "2025-11-25"},
+         {"capabilities", Json::object()},
+         {"clientInfo", {{"name", "sandcell"}, {"version", SANDCELL_VERSION}}}}}}));
 }
 
 FarLink::~FarLink() {
   if (ready_) return;  // The end of its input is enough, and lets the far side clean up.
   process_.terminate();
-  job_.cancel();
 }
 
 std::string FarLink::describe_wait() const {
   const std::string job = job_.describe();
-  return job.empty() ? "starting" + last_words() : job;
+  return job.empty() ? "starting" + last_words_.clause() : job;
 }
 
 FarLink::Ticket FarLink::send(const runner::Request& request, bool unattended) {
@@ -65,25 +62,28 @@ FarLink::Ticket FarLink::send(const runner::Request& request, bool unattended) {
 }
 
 void FarLink::cancel(Ticket ticket) {
-  write({{"jsonrpc", "2.0"},
-         {"method", "notifications/cancelled"},
-         {"params", {{"requestId", ticket}}}});
+  write(dispatch::encode(
+      {{"method", "notifications/cancelled"}, {"params", {{"requestId", ticket}}}}));
 }
 
 void FarLink::leave(Ticket ticket) { call(dispatch::leave, {{"ticket", ticket}}); }
 
 FarLink::Ticket FarLink::call(const char* tool, Json arguments, Json meta) {
-  write({{"jsonrpc", "2.0"},
-         {"id", ++last_ticket_},
-         {"method", "tools/call"},
-         {"params",
-          {{"name", tool}, {"arguments", std::move(arguments)}, {"_meta", std::move(meta)}}}});
+  std::string message = dispatch::encode(
+      {{"id", ++last_ticket_},
+       {"method", "tools/call"},
+       {"params",
+        {{"name", tool}, {"arguments", std::move(arguments)}, {"_meta", std::move(meta)}}}});
+  if (message.size() >= protocol::max_message_bytes) {
+    throw std::length_error("too long to pass on to another machine. Nothing ran");
+  }
+  write(std::move(message));
   return last_ticket_;
 }
 
-void FarLink::write(const Json& message) {
+void FarLink::write(std::string message) {
   if (process_.unwritten() > most_unwritten) return give_up("it stopped reading");
-  process_.write(message.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n');
+  process_.write(message += '\n');
 }
 
 void FarLink::on_printed(std::string_view bytes) {
@@ -101,18 +101,30 @@ void FarLink::on_printed(std::string_view bytes) {
 void FarLink::on_line(std::string_view line) {
   Json message = Json::parse(line, nullptr, false);
   // A login script or a scheduler's prolog may print before the far side does.
-  if (!message.is_object() || !message.contains("jsonrpc"))
-    return on_complaint(std::string(line) + '\n');
+  if (!message.is_object() || !message.contains("jsonrpc")) {
+    return last_words_.add(std::string(line) + '\n');
+  }
   try {
     const std::string method = message.value("method", "");
     if (method == dispatch::entries) {
       events_.recorded(message.at("params").at("lines").get_ref<const std::string&>());
     } else if (method == dispatch::leaving) {
-      // Its launcher is about to say why, which is what the waiting calls should hear.
       leaving_ = true;
-      timer_.after(time_for_last_words, [this] { give_up("it was told to stop" + last_words()); });
-    } else if (const Json& id = message["id"]; method.empty() && id != 0 && !leaving_) {
-      on_answer(id.get<Ticket>(), dispatch::read_answer(message));
+      timer_.after(time_for_last_words,
+                   [this] { give_up("it was told to stop" + last_words_.clause()); });
+    } else if (!method.empty()) {
+      give_up("its launcher echoes its input. It must not ask for a terminal");
+    } else if (leaving_) {
+      // The calls go on waiting, to hear its launcher say why.
+      dispatch::Answer last = dispatch::read_answer(message);
+      events_.recorded(last.preface.entries);
+      events_.answered(0, std::move(last));
+    } else if (const Ticket ticket = message.at("id"); ticket != 0) {
+      on_answer(ticket, dispatch::read_answer(message));
+    } else {
+      // Only now, so that no secret lies in a scheduler's buffers or goes to some other program.
+      write(dispatch::encode({{"method", "notifications/initialized"}}));
+      assigning_ = call(dispatch::assign, std::exchange(assignment_, {}));
     }
   } catch (const std::exception&) {
     give_up("it sent a malformed message");
@@ -126,27 +138,29 @@ void FarLink::on_answer(Ticket ticket, dispatch::Answer answer) {
   if (answer.outcome.is_error) return give_up(text_of(answer.outcome));
   ready_ = true;
   job_.on_started();
-  complaints_ = {""};
+  last_words_.forget();
   timer_.after(pulse, [this] { check_pulse(); });
   events_.ready();
 }
 
-void FarLink::on_complaint(std::string_view bytes) {
-  for (const char byte : bytes) {
-    std::string& line = complaints_.back();
-    if (byte != '\n') {
-      if (byte != '\r' && line.size() < longest_complaint) line += byte;
-    } else if (!line.empty()) {
-      if (!ready_) job_.hear(line);
-      complaints_.emplace_back();
-      if (complaints_.size() > most_complaints) complaints_.pop_front();
-    }
+void FarLink::on_complaint(const std::string& line) {
+  os::log_info("placement " + launcher_.name() + ": " + line);
+  if (!ready_) job_.hear(line);
+}
+
+void FarLink::on_ended(const std::string& how) {
+  std::string cause = fault_.empty() ? "its launcher " + how + last_words_.clause() : fault_;
+  if (assigning_ == 0 && (how.ends_with(" 127") || cause.find("execve()") != std::string::npos)) {
+    cause += ". sandcell must be installed there, and placements." + launcher_.name() +
+             ".command must name it";
   }
+  const auto lost = events_.lost;  // A copy, since it destroys the link.
+  lost(cause);
 }
 
 void FarLink::check_pulse() {
   if (++silent_checks_ > most_silent_checks)
-    return give_up("it has been silent for a minute" + last_words());
+    return give_up("it has been silent for a minute" + last_words_.clause());
   timer_.after(pulse, [this] { check_pulse(); });
   call(dispatch::status, Json::object());
 }
@@ -159,14 +173,6 @@ void FarLink::give_up(std::string reason) {
     const auto lost = events_.lost;
     lost(std::string(fault_));
   });
-}
-
-std::string FarLink::last_words() const {
-  std::string text;
-  for (const std::string& line : complaints_) {
-    if (!line.empty()) text.append(text.empty() ? ": " : "; ").append(policy::printable(line));
-  }
-  return text;
 }
 
 }  // namespace sandcell::server

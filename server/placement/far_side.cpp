@@ -2,14 +2,18 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <map>
 
+#include "os/loop/condition.hpp"
 #include "policy/printable.hpp"
 #include "runner/sandbox/storage.hpp"
 #include "runner/session/local_session.hpp"
 #include "server/availability.hpp"
 #include "server/placement/assignment.hpp"
 #include "server/placement/dispatch.hpp"
+#include "server/placement/forwarder.hpp"
+#include "server/placement/slurm_job.hpp"
 #include "server/tools/results.hpp"
 #include "server/tools/send_arguments.hpp"
 #include "server/tools/tenant.hpp"
@@ -21,51 +25,20 @@ namespace {
 using protocol::Json;
 using protocol::ToolResult;
 
-// Entries wait this long for an answer to ride on.
-constexpr std::chrono::milliseconds longest_hold{50};
-constexpr std::size_t most_held_bytes = 256U << 10U;
+// A scheduler ends a job by sending SIGTERM to each of its processes, and this one may be the last.
+constexpr std::chrono::seconds time_for_own_signal{2};
 
-void notify(StdoutSink& output, const char* method, Json params) {
-  const Json message = {{"jsonrpc", "2.0"}, {"method", method}, {"params", std::move(params)}};
-  output.answer(message.dump(-1, ' ', false, Json::error_handler_t::replace));
+bool tells_of_sigterm(const runner::Outcome& outcome) {
+  return outcome.is_error && std::ranges::any_of(outcome.parts, [](const runner::Part& part) {
+           const auto* notice = std::get_if<runner::Notice>(&part);
+           return notice != nullptr && notice->text.find("by signal 15") != std::string::npos;
+         });
 }
-
-class Forwarder final : public recording::Sink {
- public:
-  explicit Forwarder(std::shared_ptr<StdoutSink> output) : output_(std::move(output)) {}
-
-  void append(std::span<const recording::Entry> entries) override {
-    if (lines_.empty()) timer_.after(longest_hold, [this] { flush(); });
-    for (const recording::Entry& entry : entries) lines_ += recording::encode(entry);
-    if (lines_.size() > most_held_bytes) flush();
-  }
-
-  std::string take() { return std::exchange(lines_, {}); }
-
-  void flush() {
-    if (!lines_.empty()) notify(*output_, dispatch::entries, {{"lines", take()}});
-  }
-
- private:
-  std::shared_ptr<StdoutSink> output_;
-  std::string lines_;
-  os::Timer timer_;
-};
-
-// Lends the forwarder to a session, which destroys its sink when it closes.
-class Lent final : public recording::Sink {
- public:
-  explicit Lent(recording::Sink& sink) : sink_(sink) {}
-  void append(std::span<const recording::Entry> entries) override { sink_.append(entries); }
-
- private:
-  recording::Sink& sink_;
-};
 
 class FarToolbox final : public Toolbox {
  public:
   FarToolbox(const std::shared_ptr<StdoutSink>& output, std::optional<std::string> unavailable)
-      : output_(output), unavailable_(std::move(unavailable)), forwarder_(output) {}
+      : unavailable_(std::move(unavailable)), forwarder_(output) {}
 
   protocol::ServerDescription describe() const override { return {SANDCELL_VERSION}; }
   std::vector<protocol::ToolDefinition> list() const override { return {}; }
@@ -90,9 +63,10 @@ class FarToolbox final : public Toolbox {
   }
 
   void close() override {
-    forwarder_.flush();
-    notify(*output_, dispatch::leaving, Json::object());
-    if (session_) session_->close();
+    closed_ = true;
+    closing_.notify_all();
+    forwarder_.take_leave();
+    if (session_) forwarder_.send_last({session_->close()});
   }
 
  private:
@@ -107,9 +81,8 @@ class FarToolbox final : public Toolbox {
     auto setup = std::make_shared<runner::SessionSetup>(*tenant_->setup_for(
         lock.admit(assignment.at("client"), tenant_->launch().context, tenant_->profile_name())));
     setup->cells_before = assignment.at("cells_before");
-    session_ = runner::make_local_session(std::move(setup), launch->settings.recording.enabled
-                                                                ? std::make_unique<Lent>(forwarder_)
-                                                                : nullptr);
+    session_ = runner::make_local_session(
+        std::move(setup), launch->settings.recording.enabled ? forwarder_.sink() : nullptr);
   }
 
   os::Task<ToolResult> send(const protocol::ToolCall& call,
@@ -122,7 +95,15 @@ class FarToolbox final : public Toolbox {
     waiting_[ticket] = cancellation;
     runner::Outcome outcome = co_await session_->send(std::move(arguments.request), cancellation);
     waiting_.erase(ticket);
+    if (!closed_ && tells_of_sigterm(outcome)) {
+      co_await closing_.wait(os::Clock::now() + time_for_own_signal);
+    }
     if (cancellation->client_left() && !outcome.is_error) outcome.parts.clear();
+    // That the session has closed is no news: the gateway is about to tell why.
+    if (closed_ && !outcome.parts.empty() &&
+        std::holds_alternative<runner::Notice>(outcome.parts.back())) {
+      outcome.parts.pop_back();
+    }
     co_return to_result(std::move(outcome));
   }
 
@@ -130,25 +111,36 @@ class FarToolbox final : public Toolbox {
     if (const auto found = waiting_.find(ticket); found != waiting_.end()) found->second->leave();
   }
 
-  std::shared_ptr<StdoutSink> output_;
   std::optional<std::string> unavailable_;
   Forwarder forwarder_;
   std::shared_ptr<Tenant> tenant_;
   std::shared_ptr<runner::Session> session_;
   std::map<std::uint64_t, std::shared_ptr<os::Cancellation>> waiting_;
+  os::Condition closing_;
+  bool closed_ = false;
 };
+
+// Which bubblewrap can be trusted depends on the workspace, so this is not done from "/".
+std::optional<std::string> probe(std::filesystem::path directory) {
+  // Under `workspaces: per_token` the token's own may be yet to come.
+  std::error_code absent;
+  if (!std::filesystem::exists(directory, absent)) directory = directory.parent_path();
+  auto context = policy::LaunchContext::capture();
+  context.directory = std::filesystem::canonical(directory, absent);
+  return absent ? std::nullopt : why_unavailable(context);
+}
 
 }  // namespace
 
-void serve_gateway(const std::string& gateway_version, bool probe_sandbox) {
+void serve_gateway(const std::string& gateway_version, const std::string& probe_directory) {
   if (gateway_version != SANDCELL_VERSION) {
     throw std::runtime_error("this is version " SANDCELL_VERSION ", and the gateway is " +
                              policy::printable(gateway_version) +
                              ". Install the same on both machines");
   }
+  require_single_task(policy::LaunchContext::capture().environment);
   os::write_all(STDOUT_FILENO, "\n");  // Ends whatever a login script has printed.
-  const auto unavailable =
-      probe_sandbox ? why_unavailable(policy::LaunchContext::capture()) : std::nullopt;
+  const auto unavailable = probe_directory.empty() ? std::nullopt : probe(probe_directory);
   const auto output = std::make_shared<StdoutSink>();
   serve_stdio(std::make_shared<FarToolbox>(output, unavailable), output);
 }

@@ -1,15 +1,20 @@
 #include "server/placement/host_process.hpp"
 
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstring>
 #include <optional>
+#include <set>
+#include <utility>
 
+#include "os/descriptor_limit.hpp"
 #include "os/exec.hpp"
 #include "os/loop/writer.hpp"
 
@@ -21,21 +26,42 @@ constexpr std::chrono::seconds time_to_obey{30};
 constexpr int most_last_reads = 64;  // A child of the launcher may write for ever.
 
 // Between fork and exec in a process with threads: system calls only. It starts in "/", since srun
-// would run a `sandcell` that it finds in its directory.
+// would run a `sandcell` that it finds in its directory. With a `parent`, it does not outlive that.
 [[noreturn]] void become(char** words, char** environment, std::array<int, 3> streams,
-                         pid_t parent) {
+                         std::optional<pid_t> parent) {
+  setsid();  // So that ssh finds no terminal to ask for a password on.
   for (int number = 1; number < NSIG; ++number) std::signal(number, SIG_DFL);
   sigset_t none;
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, nullptr);
-  setsid();  // So that ssh finds no terminal to ask for a password on.
-  if (prctl(PR_SET_PDEATHSIG, SIGTERM) < 0 || getppid() != parent || chdir("/") < 0) _exit(126);
+  if (parent && (prctl(PR_SET_PDEATHSIG, SIGTERM) < 0 || getppid() != *parent)) _exit(126);
+  if (chdir("/") < 0) _exit(126);
   for (int target = 0; const int stream : streams) {
     if (dup2(stream, target++) < 0) _exit(126);
   }
   closefrom(streams.size());
+  if (rlimit limit{}; getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+    limit.rlim_cur = std::min<rlim_t>(limit.rlim_max, os::inherited_descriptor_limit());
+    setrlimit(RLIMIT_NOFILE, &limit);  // srun would hand the gateway's own on to the job.
+  }
   execve(words[0], words, environment);
   _exit(errno == ENOENT ? 127 : 126);
+}
+
+pid_t start(const HostCommand& command, std::array<int, 3> streams) {
+  auto words = os::c_strings(command.words);
+  auto environment = os::c_strings(command.environment);
+  const auto parent = command.errand ? std::nullopt : std::optional(getpid());
+  // Until the child has dropped our handlers, a signal to it would be taken for one to the gateway.
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  const pid_t pid = fork();
+  if (pid == 0) become(words.data(), environment.data(), streams, parent);
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  if (pid < 0) os::throw_errno("cannot start " + command.words.front());
+  return pid;
 }
 
 std::string describe(int status) {
@@ -48,6 +74,12 @@ std::string describe(int status) {
 
 struct HostProcess::State : std::enable_shared_from_this<State> {
   using Reader = std::function<void(std::string_view)> Events::*;
+
+  // Those without an owner, until they have ended. Never destroyed, as the loop is not.
+  static std::set<std::shared_ptr<State>>& leaving() {
+    static auto* const states = new std::set<std::shared_ptr<State>>;
+    return *states;
+  }
 
   // False if there was nothing to read.
   bool read(std::optional<os::Watch>& stream, Reader reader) {
@@ -67,16 +99,19 @@ struct HostProcess::State : std::enable_shared_from_this<State> {
     exit.reset();
     for (int left = most_last_reads; left > 0 && read(output, &Events::printed);) --left;
     for (int left = most_last_reads; left > 0 && read(errors, &Events::complained);) --left;
-    self.reset();
+    leaving().erase(alive);
     if (owned && events.ended) events.ended(describe(status));
   }
 
+  // To its group, which a launcher that is a script needs. It may not have made one yet.
+  void send_signal(int number) const {
+    if (pid != 0 && kill(-pid, number) < 0) kill(pid, number);
+  }
+
   void terminate() {
-    if (pid == 0) return;
-    kill(pid, SIGTERM);
-    timer.after(time_to_obey, [this] {
-      if (pid != 0) kill(-pid, SIGKILL);
-    });
+    send_signal(SIGTERM);
+    terminated = true;
+    timer.after(time_to_obey, [this] { send_signal(SIGKILL); });
   }
 
   Events events;
@@ -87,28 +122,22 @@ struct HostProcess::State : std::enable_shared_from_this<State> {
   std::optional<os::Watch> exit;
   os::Timer timer;
   bool owned = true;
-  std::shared_ptr<State> self;  // Once it has no owner, until the process has ended.
+  bool errand = false;
+  bool terminated = false;
 };
 
 HostProcess::HostProcess(const HostCommand& command, Events events)
     : state_(std::make_shared<State>()) {
   State* const state = state_.get();
   state->events = std::move(events);
-  auto words = os::c_strings(command.words);
-  auto environment = os::c_strings(command.environment);
+  state->errand = command.errand;
   os::Pipe input = os::make_pipe();
   os::Pipe output = os::make_pipe();
   os::Pipe errors = os::make_pipe();
   for (const os::Fd* ours : {&input.write, &output.read, &errors.read})
     os::set_nonblocking(ours->get());
 
-  const pid_t parent = getpid();
-  const pid_t pid = fork();
-  if (pid < 0) os::throw_errno("cannot start " + command.words.front());
-  if (pid == 0) {
-    become(words.data(), environment.data(),
-           {input.read.get(), output.write.get(), errors.write.get()}, parent);
-  }
+  const pid_t pid = start(command, {input.read.get(), output.write.get(), errors.write.get()});
   input.read.reset();  // Which leaves room for one more descriptor.
   state->pid = pid;
   state->exit
@@ -128,8 +157,10 @@ HostProcess::~HostProcess() {
   state_->input.reset();
   state_->owned = false;
   if (state_->pid == 0) return;
-  state_->self = state_;
-  state_->timer.after(time_to_leave, [state = state_.get()] { state->terminate(); });
+  State::leaving().insert(state_);
+  if (state_->terminated) return;
+  state_->timer.after(state_->errand ? time_to_obey : time_to_leave,
+                      [state = state_.get()] { state->terminate(); });
 }
 
 void HostProcess::write(std::string_view bytes) {

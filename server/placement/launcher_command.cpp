@@ -1,10 +1,11 @@
 #include "server/placement/launcher_command.hpp"
 
 #include <algorithm>
-#include <sstream>
 
+#include "policy/paths.hpp"
 #include "policy/printable.hpp"
 #include "policy/trusted_program.hpp"
+#include "server/placement/launcher_environment.hpp"
 
 namespace sandcell::server {
 namespace {
@@ -15,72 +16,75 @@ auto is_named(const char* program) {
   return [program](const std::string& word) { return fs::path(word).filename() == program; };
 }
 
-// srun looks the command up in the PATH that it was given, so that may not lead into the project.
-std::string trusted_directories(const policy::Policy& policy, const std::string& search_path) {
-  std::string kept;
-  std::istringstream directories(search_path);
-  for (std::string directory; std::getline(directories, directory, ':');) {
-    if (!directory.starts_with('/') || policy::sandbox_can_change(policy, directory)) continue;
-    kept.append(kept.empty() ? "" : ":").append(directory);
-  }
-  return kept;
-}
-
-// A scheduler stores a job's environment, so the secrets that go by stdin are left out of it.
-std::vector<std::string> environment_for(const Launch& launch, const policy::Policy& policy) {
-  policy::Environment variables = launch.context.environment;
-  variables.erase("SANDCELL_TOKEN");
-  for (const auto* sandbox : {&launch.settings.sandbox, &launch.settings.resolver.sandbox}) {
-    for (const auto& credential : sandbox->proxy.credentials) variables.erase(credential.env);
-  }
-  variables["PATH"] = trusted_directories(policy, variables["PATH"]);
-  variables["PWD"] = "/";
-  std::vector<std::string> lines;
-  for (const auto& [name, value] : variables) lines.emplace_back(name).append("=").append(value);
-  return lines;
-}
-
 [[noreturn]] void refuse(const policy::Placement& placement, const std::string& problem) {
-  throw std::runtime_error("placements." + placement.name + ": " + problem + ". Nothing ran.");
+  throw std::runtime_error("placements." + placement.name + ": " + problem + ".");
 }
 
 [[noreturn]] void refuse_changeable(const policy::Placement& placement, const std::string& file) {
   refuse(placement, policy::printable(file) +
-                        " would run outside the sandbox, and sandboxed code could replace it. Ask "
-                        "the user to keep it outside the project and the writable roots");
+                        " is used outside the sandbox, and sandboxed code could change it. It must "
+                        "be kept outside the project and the writable roots");
+}
+
+std::string find_launcher(const policy::Placement& placement, const Launch& launch,
+                          const policy::Policy& policy) {
+  const std::string& name = placement.launcher.at(0);
+  const auto found = policy::find_trusted_program(
+      policy, name, policy::value_of(launch.context.environment, "PATH"));
+  if (!found.trusted.empty()) return found.trusted;
+  if (!found.refused.empty()) refuse_changeable(placement, found.refused);
+  refuse(placement, "the launcher " + policy::printable(name) +
+                        " is neither on PATH nor the absolute path of a program. It must be "
+                        "installed, or the setting corrected");
+}
+
+// Any path among the words may be a script or a file of options, or may become one.
+void check_word(const policy::Placement& placement, const policy::Policy& policy,
+                const std::string& word) {
+  const std::string path = word.starts_with('/') ? word : word.substr(word.find('=') + 1);
+  if (!path.starts_with('/') || path.find(':') != std::string::npos) return;
+  std::error_code unreadable;
+  const bool may_be_file = fs::is_regular_file(path, unreadable) || !fs::exists(path, unreadable);
+  if (may_be_file && policy::sandbox_can_change(policy, path)) refuse_changeable(placement, path);
+}
+
+// ssh runs what its settings name, and then a login shell, often in the same home.
+void check_home(const policy::Placement& placement, const policy::Policy& policy,
+                const fs::path& home) {
+  for (const fs::path& path : {home, home / ".ssh", home / ".ssh/config"}) {
+    if (policy.files.decide(policy::resolve(path).path).access == policy::Access::write) {
+      refuse(placement, "ssh runs what the files in " + policy::printable(path.native()) +
+                            " say, and sandboxed code could change them. The home directory must "
+                            "not be writable");
+    }
+  }
 }
 
 }  // namespace
 
 Launcher::Launcher(const policy::Placement& placement, const Launch& launch,
                    const policy::Policy& policy)
-    : launcher_(placement.launcher),
-      serve_{placement.command, "serve", "--for-gateway=" SANDCELL_VERSION},
-      environment_(environment_for(launch, policy)) {
-  std::string& program = launcher_.at(0);
-  const auto found = policy::find_trusted_program(
-      policy, program, policy::value_of(launch.context.environment, "PATH"));
-  if (found.trusted.empty() && !found.refused.empty()) refuse_changeable(placement, found.refused);
-  if (found.trusted.empty()) {
-    refuse(placement, "the launcher " + policy::printable(program) +
-                          " is neither on PATH nor the absolute path of a program. Ask the user "
-                          "to install it or to correct the setting");
+    : name_(placement.name),
+      launcher_(placement.launcher),
+      serve_{placement.command, "serve", "--for-gateway=" SANDCELL_VERSION} {
+  launcher_.at(0) = find_launcher(placement, launch, policy);
+  for (const std::string& word : launcher_) check_word(placement, policy, word);
+  check_word(placement, policy, placement.command);
+  if (policy.enforced && launch.context.home && std::ranges::any_of(launcher_, is_named("ssh"))) {
+    check_home(placement, policy, *launch.context.home);
   }
-  program = found.trusted;
 
-  // Any other word may be a script, or a file of options.
-  for (const std::string& word : launcher_) {
-    std::error_code unreadable;
-    if (word.starts_with('/') && fs::is_regular_file(word, unreadable) &&
-        policy::sandbox_can_change(policy, word)) {
-      refuse_changeable(placement, word);
-    }
-  }
-  if (placement.command.starts_with('/') && policy::sandbox_can_change(policy, placement.command)) {
-    refuse_changeable(placement, placement.command);
+  const policy::Environment variables = launcher_environment(launch, policy);
+  // A directory that is safe may hold a link to one that is not.
+  const auto command =
+      policy::find_trusted_program(policy, placement.command, policy::value_of(variables, "PATH"));
+  if (!command.refused.empty()) refuse_changeable(placement, command.refused);
+
+  for (const auto& [name, value] : variables) {
+    environment_.emplace_back(name).append("=").append(value);
   }
   if (launch.settings.sandbox.if_unavailable == policy::IfUnavailable::warn) {
-    serve_.emplace_back("--probe-sandbox");
+    serve_.push_back("--probe-sandbox=" + launch.context.directory.native());
   }
 }
 
@@ -91,7 +95,16 @@ std::optional<HostCommand> Launcher::beside_srun(const std::vector<std::string>&
   if (srun == launcher_.end()) return std::nullopt;
   std::vector<std::string> sibling = words;
   sibling.front() = fs::path(*srun).replace_filename(words.front());
-  return after(static_cast<std::size_t>(srun - launcher_.begin()), sibling);
+  // On another cluster, the same number is another job.
+  for (auto word = srun; word != launcher_.end(); ++word) {
+    if (!word->starts_with("-M") && !word->starts_with("--clusters")) continue;
+    sibling.push_back(*word);
+    const bool value_follows = *word == "-M" || *word == "--clusters";
+    if (value_follows && word + 1 != launcher_.end()) sibling.push_back(*++word);
+  }
+  HostCommand command = after(static_cast<std::size_t>(srun - launcher_.begin()), sibling);
+  command.errand = true;
+  return command;
 }
 
 // ssh joins its arguments for a shell, so ours are quoted once for each ssh that they pass through.

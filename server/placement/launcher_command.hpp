@@ -13,6 +13,7 @@ namespace sandcell::server {
 struct HostCommand {
   std::vector<std::string> words;        // The first is an absolute path.
   std::vector<std::string> environment;  // NAME=value
+  bool errand = false;  // It ends by itself, and is left to finish when the gateway exits.
 };
 
 // How one placement reaches its machine.
@@ -20,6 +21,8 @@ class Launcher {
  public:
   // Throws std::runtime_error if the launcher is missing, or sandboxed code could change it.
   Launcher(const policy::Placement& placement, const Launch& launch, const policy::Policy& policy);
+
+  const std::string& name() const { return name_; }  // Of the placement.
 
   // Starts the far side. The settings go to it on stdin, not as arguments.
   HostCommand serve() const;
@@ -30,6 +33,7 @@ class Launcher {
  private:
   HostCommand after(std::size_t launcher_words, const std::vector<std::string>& words) const;
 
+  std::string name_;
   std::vector<std::string> launcher_;
   std::vector<std::string> serve_;
   std::vector<std::string> environment_;

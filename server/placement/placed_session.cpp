@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <list>
 
+#include "os/loop/log.hpp"
 #include "runner/session/notices.hpp"
 #include "server/placement/far_link.hpp"
+#include "server/placement/job_notices.hpp"
 #include "server/placement/relayed_journal.hpp"
+#include "server/placement/unclaimed.hpp"
 
 namespace sandcell::server {
 namespace {
@@ -17,6 +20,7 @@ using runner::Request;
 
 // The far side keeps to a call's timeout. This is for one that has stopped answering.
 constexpr std::chrono::seconds travel_time{8};
+constexpr std::size_t most_held_input = 1U << 20U;
 
 std::size_t longest_message(const policy::OutputSettings& output) {
   constexpr std::size_t image = 4'100'000;  // In base64.
@@ -34,10 +38,13 @@ Outcome with_notice(std::string notice, bool is_error = false) {
 class PlacedSession final : public runner::Session {
  public:
   PlacedSession(Destination destination, std::unique_ptr<recording::Sink> sink)
-      : destination_(std::move(destination)), journal_(std::move(sink)) {}
+      : destination_(std::move(destination)),
+        notices_(destination_.launcher.name()),
+        journal_(std::move(sink)) {}
 
   os::Task<Outcome> send(Request request, std::shared_ptr<os::Cancellation> cancellation) override {
     if (cancellation->requested()) co_return Outcome();
+    if (closed_) co_return with_notice(runner::overtaken_notice, true);
     Visit visit(*this, std::move(request), std::move(cancellation));
     admit(visit);
     while (!visit.outcome && !visit.cancellation->requested() &&
@@ -53,9 +60,13 @@ class PlacedSession final : public runner::Session {
 
   std::vector<runner::Part> close() override {
     closed_ = true;
-    end_job(with_notice("session closed while this cell ran", true));
+    for (Visit* visit : visits_) {
+      // The far side would give a call that is in flight some time to finish.
+      if (visit->ticket && !visit->outcome) link_->cancel(*visit->ticket);
+    }
+    overtake(with_notice("session closed while this cell ran", true));
     journal_.close();
-    return visits_.empty() ? std::exchange(unclaimed_, {}).parts : std::vector<runner::Part>();
+    return visits_.empty() ? unclaimed_.take().parts : std::vector<runner::Part>();
   }
 
   bool busy() const override {
@@ -82,6 +93,11 @@ class PlacedSession final : public runner::Session {
       session.visits_.remove(this);
     }
 
+    // Whether it has a cell or the like that waits for the job to start.
+    bool queues() const {
+      return request.needs_turn() && !ticket && !outcome && !cancellation->requested();
+    }
+
     PlacedSession& session;
     Request request;
     std::shared_ptr<os::Cancellation> cancellation;
@@ -95,27 +111,44 @@ class PlacedSession final : public runner::Session {
     if (!request.has_work()) add_note(std::exchange(request.note, {}));
     if (link_ && link_->ready()) return pass_on(visit);
     if (request.control == Control::interrupt || request.control == Control::restart) {
-      const bool restart = std::exchange(request.control, Control::none) == Control::restart;
-      const Outcome told = with_notice(restart ? runner::restarted_notice : cancelled_notice());
-      const bool has_news = restart || link_;
-      end_job(told, &visit);
-      if (has_news && !request.has_work()) visit.outcome = told;
-      if (has_news && request.has_work()) keep(told);
+      stop_waiting(visit);
     }
+    if (request.input && !request.needs_turn()) hold_input(*std::exchange(request.input, {}));
     if (visit.outcome) return;
-    if (!held_.empty() && request.needs_turn()) {
-      visit.outcome = with_notice("busy: an earlier cell is waiting for " + name() +
-                                      ". Nothing ran. Call with no code to wait for it, or "
-                                      "cancel it with control \"interrupt\"",
-                                  true);
+    if (held_ && request.needs_turn()) {
+      visit.outcome = with_notice(notices_.busy(), true);
     } else if (!link_ && request.has_work()) {
       start_job(visit);
     } else if (!link_) {
-      visit.outcome =
-          with_notice(request.control == Control::undo
-                          ? runner::not_undone_notice("no cell has run in this job", false)
-                          : "idle",
-                      lost_ && request.control == Control::none);
+      visit.outcome = with_notice(request.control == Control::undo
+                                      ? runner::not_undone_notice("no cell has run", false)
+                                      : "idle");
+    }
+  }
+
+  void stop_waiting(Visit& visit) {
+    const bool restart = visit.request.control == Control::restart;
+    if (visit.request.has_work()) visit.request.control = Control::none;
+    if (!restart && !link_) return;
+    Outcome told = with_notice(restart ? runner::restarted_notice : notices_.cancelled());
+    restart ? overtake(told, &visit) : end_job(told, &visit);
+    if (visit.request.has_work()) return unclaimed_.keep(std::move(told));
+    visit.outcome = std::move(told);
+  }
+
+  // Input is for the cell that was sent last.
+  void hold_input(const std::string& text) {
+    Request* last = held_ ? &*held_ : nullptr;
+    for (Visit* visit : visits_) {
+      if (visit->queues()) last = &visit->request;
+    }
+    if (last == nullptr || !last->cell) {
+      unclaimed_.keep(with_notice("stdin was dropped: no cell is running. Send it with the cell"));
+    } else if (std::string input = last->input.value_or("") + text;
+               input.size() > most_held_input) {
+      unclaimed_.keep(with_notice("stdin was dropped: too much is unread"));
+    } else {
+      last->input = std::move(input);
     }
   }
 
@@ -131,13 +164,16 @@ class PlacedSession final : public runner::Session {
                                     [this](std::string_view lines) { journal_.relay(lines); },
                                     [this](const std::string& cause) { on_lost(cause); }});
     } catch (const std::exception& error) {
-      visit.outcome = with_notice(not_started_notice(error.what()), true);
+      visit.outcome = with_notice(notices_.not_started(error.what()), true);
     }
   }
 
-  // What was sent while the job waited goes first, and in order.
   void on_ready() {
-    for (const Request& request : std::exchange(held_, {})) link_->send(request, true);
+    try {
+      if (const auto request = std::exchange(held_, {})) link_->send(*request, true);
+    } catch (const std::length_error& error) {
+      unclaimed_.keep(with_notice(error.what(), true));
+    }
     for (Visit* visit : visits_) {
       if (!visit->outcome && !visit->cancellation->requested()) pass_on(*visit);
     }
@@ -146,12 +182,18 @@ class PlacedSession final : public runner::Session {
   void pass_on(Visit& visit) {
     visit.request.timeout =
         std::chrono::ceil<std::chrono::milliseconds>(visit.deadline - Clock::now());
-    visit.ticket = link_->send(visit.request, false);
+    try {
+      visit.ticket = link_->send(visit.request, false);
+    } catch (const std::length_error& error) {
+      visit.outcome = with_notice(error.what(), true);
+      changed_.notify_all();
+    }
   }
 
   void on_answer(FarLink::Ticket ticket, Outcome outcome) {
-    const auto found = std::ranges::find(visits_, std::optional(ticket), &Visit::ticket);
-    if (found == visits_.end()) return keep(std::move(outcome));
+    const auto found = std::ranges::find_if(
+        visits_, [&](const Visit* each) { return each->ticket == ticket && !each->outcome; });
+    if (found == visits_.end()) return unclaimed_.keep(std::move(outcome));
     (*found)->outcome = std::move(outcome);
     changed_.notify_all();
   }
@@ -160,81 +202,78 @@ class PlacedSession final : public runner::Session {
     changed_.notify_all();
     if (visit.outcome || !link_) return;
     if (visit.ticket) return link_->cancel(*visit.ticket);
-    const bool others_want_it =
-        !held_.empty() || std::ranges::any_of(visits_, [](const Visit* each) {
-          return each->request.has_work() && !each->outcome && !each->cancellation->requested();
-        });
-    if (!others_want_it) end_job(with_notice(cancelled_notice()), &visit);
+    if (!held_ && std::ranges::none_of(visits_, &Visit::queues)) {
+      end_job(with_notice(notices_.cancelled()));
+    }
   }
 
   void on_lost(const std::string& cause) {
-    const std::string notice = link_->ready()
-                                   ? "worker died: the job on " + name() + " ended, as " + cause +
-                                         ". The next cell starts a new job, without the variables"
-                                   : not_started_notice(cause);
+    const std::string notice = link_->ready() ? notices_.lost(cause) : notices_.not_started(cause);
+    os::log_warning(notice);
     if (link_->ready()) journal_.on_job_lost(notice);
     if (std::ranges::all_of(visits_, [](const Visit* each) { return each->outcome.has_value(); })) {
-      keep(with_notice(notice));
-      lost_ = true;
+      unclaimed_.keep(with_notice(notice, true));
     }
     end_job(with_notice(notice, true));
   }
 
+  // As end_job, for a restart or a close.
+  void overtake(const Outcome& told, const Visit* except = nullptr) {
+    for (Visit* visit : visits_) {
+      if (visit->queues() && visit != except) {
+        visit->outcome = with_notice(runner::overtaken_notice, true);
+      }
+    }
+    end_job(told, except);
+  }
+
   void end_job(const Outcome& told, const Visit* except = nullptr) {
     link_.reset();
-    held_.clear();
+    held_.reset();
     for (Visit* visit : visits_) {
       if (!visit->outcome && visit != except) visit->outcome = told;
     }
     changed_.notify_all();
   }
 
-  // Output that nobody collected comes first in the next result.
-  void keep(Outcome outcome) {
-    std::ranges::move(outcome.parts, std::back_inserter(unclaimed_.parts));
+  // As on this machine, a cell waits behind another only while a call waits for that one.
+  void hold(Visit& visit) {
+    const bool first = *std::ranges::find_if(visits_, &Visit::queues) == &visit;
+    if (first) held_ = visit.request;
+    for (Visit* each : visits_) {
+      const bool refused = first ? each != &visit : each == &visit;
+      if (refused && each->queues()) each->outcome = with_notice(notices_.busy(), true);
+    }
+    changed_.notify_all();
   }
 
   Outcome conclude(Visit& visit) {
-    const bool unwanted = visit.cancellation->requested() || visit.cancellation->client_left();
-    if (!visit.outcome && link_ && !visit.cancellation->requested()) {
-      if (visit.ticket) link_->leave(*visit.ticket);
-      if (!visit.ticket && (visit.request.needs_turn() || visit.request.input)) {
-        held_.push_back(std::move(visit.request));
-      }
-    }
-    if (unwanted) {
-      if (visit.outcome && !closed_) keep(std::move(*visit.outcome));
+    const bool cancelled = visit.cancellation->requested();
+    if (visit.queues()) hold(visit);
+    if (visit.ticket && !visit.outcome && !cancelled) link_->leave(*visit.ticket);
+    if (cancelled || visit.cancellation->client_left()) {
+      if (visit.outcome && !closed_) unclaimed_.keep(std::move(*visit.outcome));
       return with_notice(runner::dropped_notice);
     }
-    Outcome outcome = visit.outcome ? std::move(*visit.outcome) : with_notice(waiting_notice());
-    const std::vector<runner::Part> earlier = std::exchange(unclaimed_, {}).parts;
-    outcome.parts.insert(outcome.parts.begin(), earlier.begin(), earlier.end());
-    lost_ = false;
+    Outcome own = visit.outcome
+                      ? std::move(*visit.outcome)
+                      : with_notice(notices_.waiting(link_->ready() ? "it is slow to answer"
+                                                                    : link_->describe_wait()));
+    Outcome outcome = unclaimed_.take();
+    const bool poll = !visit.request.has_work() && visit.request.control == Control::none;
+    outcome.is_error = own.is_error || (poll && outcome.is_error);
+    std::ranges::move(own.parts, std::back_inserter(outcome.parts));
     return outcome;
   }
 
-  std::string name() const { return "placement \"" + destination_.name + "\""; }
-  std::string cancelled_notice() const {
-    return "interrupted: the job on " + name() + " was cancelled before it started. Nothing ran";
-  }
-  std::string not_started_notice(const std::string& cause) const {
-    return "worker died: " + name() + " could not start, as " + cause + ". Nothing ran";
-  }
-  std::string waiting_notice() const {
-    const std::string why =
-        link_ && !link_->ready() ? link_->describe_wait() : "it is slow to answer";
-    return "running: waiting for " + name() + " (" + why +
-           "). Call again with no code to wait, or send control \"interrupt\"";
-  }
-
   Destination destination_;
+  JobNotices notices_;
   RelayedJournal journal_;
   os::Condition changed_;
-  std::optional<FarLink> link_;
-  std::list<Visit*> visits_;   // In order of arrival.
-  std::vector<Request> held_;  // Whose calls have returned while the job was still to start.
-  Outcome unclaimed_;
-  bool lost_ = false;  // And no result has said so.
+  std::optional<FarLink> link_;  // There is one whenever a visit has no outcome yet.
+  std::list<Visit*> visits_;     // In order of arrival.
+  std::optional<Request> held_;  // Its call has returned while the job was still to start.
+  Unclaimed unclaimed_;
   bool closed_ = false;
 };
 

@@ -11,7 +11,6 @@
 namespace sandcell::server {
 
 struct Destination {
-  std::string name;  // Of the placement.
   Launcher launcher;
   protocol::Json assignment;
   policy::OutputSettings output;

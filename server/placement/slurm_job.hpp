@@ -9,7 +9,15 @@
 
 namespace sandcell::server {
 
-// Follows a job that srun says it has queued, for the scheduler's reason.
+// srun sets it. A gateway that is itself a task must not pass its own on.
+inline constexpr const char* task_count_variable = "SLURM_STEP_NUM_TASKS";
+
+// On the far side. srun gives each of its tasks a copy of the input, so this throws
+// std::runtime_error if there are several.
+void require_single_task(const policy::Environment& environment);
+
+// Follows a job that srun says it has queued, for the scheduler's reason. One that is still queued
+// is cancelled when this is destroyed, or the gateway dies.
 class QueuedJob {
  public:
   // The launcher must outlive this.
@@ -25,10 +33,8 @@ class QueuedJob {
 
   void on_started();
 
-  // A signal does not reach an srun on the other side of ssh, so the scheduler is told as well.
-  void cancel();
-
  private:
+  void arm_canceller();
   void ask();
 
   const Launcher& launcher_;
@@ -36,6 +42,7 @@ class QueuedJob {
   std::string reason_;
   std::string answer_;
   std::optional<HostProcess> squeue_;
+  std::optional<HostProcess> canceller_;
   os::Timer timer_;
   os::Clock::duration pause_ = std::chrono::milliseconds(500);
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "protocol/request.hpp"
+#include "runner/sandbox/storage.hpp"
 #include "runner/session/local_session.hpp"
 #include "server/make_journal.hpp"
 #include "server/placement/assignment.hpp"
@@ -38,12 +39,16 @@ std::shared_ptr<runner::Session> start_session(const Tenant& tenant,
   const Launch& launch = tenant.launch();
   const auto setup = tenant.setup_for(client);
   const policy::Policy& policy = *setup->policy;
-  if (placement.launcher.empty()) {
-    return runner::make_local_session(setup, make_journal(launch, policy, name));
+  auto journal = make_journal(launch, policy, name, placement);
+  if (placement.launcher.empty()) return runner::make_local_session(setup, std::move(journal));
+  runner::make_state_directory(launch.context);
+  try {
+    return make_placed_session({Launcher(placement, launch, policy),
+                                make_assignment(launch, policy, client), launch.settings.output},
+                               std::move(journal));
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(std::string(error.what()) + " Nothing ran.");
   }
-  return make_placed_session({placement.name, Launcher(placement, launch, policy),
-                              make_assignment(launch, policy, client), launch.settings.output},
-                             make_journal(launch, policy, name));
 }
 
 }  // namespace sandcell::server

@@ -13,6 +13,7 @@ bool check_sandbox(const policy::LaunchContext& context, Report& report);
 
 void check_kernel(Report& report);
 void check_interpreters(const Launch& launch, Report& report);
+void check_placements(const Launch& launch, Report& report);
 void check_clients(const policy::LaunchContext& context, Report& report);
 
 }  // namespace sandcell::server

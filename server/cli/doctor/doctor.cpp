@@ -20,6 +20,7 @@ int run(const Doctor& /*command*/, const policy::ConfigSources& sources) {
       report.note("languages", "not tried, as they are only ever run in the sandbox");
     }
   }
+  check_placements(launch, report);
   check_clients(launch.context, report);
   return report.finish();
 }

@@ -37,7 +37,7 @@ export class Recording {
     return this.received >= this.#end;
   }
 
-  header({ time, directory, session, token, policy }) {
+  header({ time, directory, session, token, policy, placement }) {
     const name = projectName(directory);
     document.title = visible(`${name} · sandcell`);
     this.#heading.replaceChildren(
@@ -45,6 +45,7 @@ export class Recording {
       element(
         "p.facts",
         element("span", directory),
+        placement && element("span", `placement ${placement}`),
         token && element("span", `token ${token}`),
         element("span", dayAndTime(time)),
         [this.#cellCount, this.#damage, this.#refusalCount],

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.settings import CONFIG, refusal, resolved
+from support.settings import CONFIG, refusal
 
 BAD_FILES = [
     ("c.yaml", "sandbox:\n  filesystem:\n    read_wirte: [.]\n"),
@@ -104,11 +104,3 @@ def test_nothing_starts_with_a_mistake_in_the_global_file(machine, command):
     done = machine.cli(*command)
     assert (done.returncode, done.stdout) == (2, "")
     assert f'{path}:2: unknown key "sandbx". Did you mean "sandbox"?' in done.stderr
-
-
-def test_a_feature_that_this_version_lacks_resolves_but_does_not_launch(machine):
-    machine.file(CONFIG, "\nplacements: {big: {launcher: srun}}")
-    assert resolved(machine) == {"placements": {"big": {"launcher": ["srun"]}}}
-    done = machine.cli("sandbox", "--", "echo", "ran")
-    assert (done.returncode, done.stdout) == (2, "")
-    assert f"{CONFIG}:2: placements is not available" in done.stderr
