@@ -157,6 +157,8 @@ Type languages() { return with_rule(rules::not_empty, list(word({"r", "python", 
 
 const Type& settings_type() {
   static const Type type = record({
+      {"version", named("1, the only format that this sandcell reads", integer(1, 1)), "1",
+       "The format of the file. It can be left out."},
       {"languages", languages(), "[r, python, sql]", "The languages that `send` offers."},
       {"python", python(), "null",
        "Which Python runs. Left out: the active venv or conda environment, then `./.venv`, then "

@@ -8,8 +8,8 @@ namespace sandcell::policy {
 namespace {
 
 // A key that is in neither of these lists needs consent, so a new one starts out safe.
-constexpr std::array confined{"languages", "python", "r",          "startup",
-                              "tool",      "output", "checkpoints"};
+constexpr std::array confined{"version", "languages", "python", "r",
+                              "startup", "tool",      "output", "checkpoints"};
 constexpr std::array reviewed{"environment",          "inherit_environment",   "sandbox.profile",
                               "sandbox.tempdir",      "sandbox.filesystem",    "sandbox.network",
                               "sandbox.hide_secrets", "sandbox.publish_ports", "sandbox.limits"};

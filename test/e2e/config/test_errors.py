@@ -104,3 +104,10 @@ def test_nothing_starts_with_a_mistake_in_the_global_file(machine, command):
     done = machine.cli(*command)
     assert (done.returncode, done.stdout) == (2, "")
     assert f'{path}:2: unknown key "sandbx". Did you mean "sandbox"?' in done.stderr
+
+
+def test_a_file_may_state_its_format_and_a_later_one_is_refused(machine):
+    machine.file(CONFIG, "version: 1")
+    assert machine.cli("config", "resolve").returncode == 0
+    machine.file(CONFIG, "version: 2")
+    assert "the only format that this sandcell reads" in refusal(machine)

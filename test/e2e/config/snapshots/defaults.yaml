@@ -1,3 +1,4 @@
+version: 1
 languages: [r, python, sql]
 python: null
 r:
