@@ -89,7 +89,7 @@ dev_test() {
       if command -v micromamba >/dev/null; then need_conda_interpreters; fi
       if [[ $* =~ packaging|heavy|client|remote ]]; then need_clients; fi
       if [[ $* =~ network|shiny|remote|recordings|viewer ]]; then need_full_packages; fi
-      if [[ $* =~ cluster ]]; then need_daemons; fi
+      if [[ $* =~ cluster|heavy ]]; then need_daemons; fi
       if [[ $* =~ packaging|heavy ]]; then need_heavy_tools; fi
       need_sandcell
       "$venv/bin/pytest" "$@"

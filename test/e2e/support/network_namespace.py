@@ -9,20 +9,24 @@ import sys
 from contextlib import ExitStack
 
 _SIOCSIFFLAGS = 0x8914
+_SIOCSIFADDR = 0x8916
 _IFF_UP = 1
 
 
 class NetworkNamespace(ExitStack):
-    """The test stays outside, and reaches in through `socket()` and `enter`."""
+    """The test stays outside, and reaches in through `socket()` and `enter`.
 
-    def __init__(self) -> None:
+    `aliases` are further addresses of the interface.
+    """
+
+    def __init__(self, *aliases: str) -> None:
         super().__init__()
         is_root = os.geteuid() == 0
         unshare = [] if is_root else ["--user", "--map-current-user", "--keep-caps"]
         nsenter = [] if is_root else ["--user", "--preserve-credentials"]
         self._channel, theirs = socket.socketpair()
         with theirs:
-            command = ["unshare", "--net", *unshare, sys.executable, "-I", __file__]
+            command = ["unshare", "--net", *unshare, sys.executable, "-I", __file__, *aliases]
             holder = self.enter_context(subprocess.Popen(command, stdin=theirs))
         self.enter_context(self._channel)
         self.socket().close()  # Waits until the namespace exists.
@@ -40,6 +44,9 @@ class NetworkNamespace(ExitStack):
 def _hold() -> None:
     with socket.socket() as any_socket:
         fcntl.ioctl(any_socket, _SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", _IFF_UP))
+        for number, alias in enumerate(sys.argv[1:]):
+            address = struct.pack("H2x4s16x", socket.AF_INET, socket.inet_aton(alias))
+            fcntl.ioctl(any_socket, _SIOCSIFADDR, struct.pack("16s", b"lo:%d" % number) + address)
     channel = socket.socket(fileno=0)
     while channel.recv(1):
         with socket.socket() as made:

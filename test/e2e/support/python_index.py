@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import io
+import socket
 import ssl
 import tarfile
 import zipfile
@@ -55,8 +56,13 @@ def zipped(files: dict[str, str]) -> bytes:
 
 
 class PythonIndex(Origin):
-    def __init__(self, host: str = "127.0.0.1", tls: ssl.SSLContext | None = None) -> None:
-        super().__init__(host, tls)
+    def __init__(
+        self,
+        host: str = "127.0.0.1",
+        tls: ssl.SSLContext | None = None,
+        unbound: socket.socket | None = None,
+    ) -> None:
+        super().__init__(host, tls, unbound)
         self.simple = f"{self.url}/simple"
         self.fallback = lambda request: request.answer(b"", 404)
         self._links: dict[str, str] = {}

@@ -1,0 +1,8 @@
+import pytest
+
+from support.cluster import Cluster
+
+
+@pytest.fixture
+def cluster(machine):
+    return Cluster(machine)
