@@ -22,6 +22,13 @@ void restore_search_paths(const Json& paths, policy::Environment& environment) {
   }
 }
 
+// The settings arrive as if through -c, but a notice must name the file that the user can change.
+void restore_sources(const Json& sources, policy::Settings& settings) {
+  for (std::size_t index = 0; std::string * source : rule_sources(settings)) {
+    *source = sources.at(index++).get<std::string>();
+  }
+}
+
 fs::path find_workspace(const std::string& directory) {
   std::error_code error;
   fs::path found = fs::canonical(directory, error);
@@ -96,6 +103,7 @@ Launch launch_from(const Json& assignment) {
                                       .no_project = true,
                                       .no_sandbox = !assignment.at("sandbox")};
   Launch launch = load_launch(sources, std::move(context));
+  restore_sources(assignment.at("sources"), launch.settings);
   launch.shared = assignment.at("shared");
   take_secrets(assignment.at("secrets"), launch);
   if (const std::string home = assignment.at("home");

@@ -1,6 +1,9 @@
 #include "server/placement/assignment.hpp"
 
+#include <algorithm>
+
 #include "policy/config/emit.hpp"
+#include "policy/config/read_settings.hpp"
 #include "policy/paths.hpp"
 #include "policy/secrets.hpp"
 #include "proxy/credentials.hpp"
@@ -20,6 +23,14 @@ Json settings_of(const Launch& launch) {
     assignments.push_back(node.key + "=" + policy::to_inline_yaml(node));
   }
   return assignments;
+}
+
+// From the tree, which is what travels: a token's workspace has added rules to the launch's.
+Json sources_of(const Launch& launch) {
+  policy::Settings written = policy::read_settings(*launch.tree);
+  Json sources = Json::array();
+  for (const std::string* source : rule_sources(written)) sources.push_back(*source);
+  return sources;
 }
 
 // The variables that the settings name. The rest of the environment is the far side's own.
@@ -82,12 +93,28 @@ Json trimmed_paths_of(const Launch& launch, const policy::Policy& policy) {
 
 }  // namespace
 
+std::vector<std::string*> rule_sources(policy::Settings& settings) {
+  std::vector<std::string*> sources;
+  const auto add = [&](auto&... lists) {
+    (std::ranges::for_each(lists, [&](auto& rule) { sources.push_back(&rule.origin.source); }),
+     ...);
+  };
+  for (auto* sandbox : {&settings.sandbox, &settings.resolver.sandbox}) {
+    policy::ProxySettings& proxy = sandbox->proxy;
+    sources.insert(sources.end(), {&sandbox->profile_source, &sandbox->network_source});
+    add(sandbox->read_only, sandbox->read_write, sandbox->deny, sandbox->devices);
+    add(proxy.allow, proxy.deny, proxy.http_rules, proxy.credentials);
+  }
+  return sources;
+}
+
 Json make_assignment(const Launch& launch, const policy::Policy& policy,
                      const Permissions& client) {
   const policy::SandboxSettings& sandbox = launch.settings.sandbox;
   const bool own_workspace = launch.shared && launch.settings.server.workspace_per_token;
   const fs::path& directory = launch.context.directory;
   return {{"settings", settings_of(launch)},
+          {"sources", sources_of(launch)},
           // That this machine cannot sandbox is no reason for the other not to.
           {"sandbox", sandbox.enabled || !launch.unavailable.empty()},
           {"directory", (own_workspace ? directory.parent_path() : directory).native()},

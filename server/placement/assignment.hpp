@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "policy/policy.hpp"
 #include "protocol/tool.hpp"
@@ -18,5 +19,8 @@ protocol::Json make_assignment(const Launch& launch, const policy::Policy& polic
 
 // On the far side. Throws std::exception, for the model, if it cannot be followed there.
 Launch launch_from(const protocol::Json& assignment);
+
+// Where each rule was written, such as "config.yaml:3", in an order that both sides agree on.
+std::vector<std::string*> rule_sources(policy::Settings& settings);
 
 }  // namespace sandcell::server

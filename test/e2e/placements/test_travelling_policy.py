@@ -43,6 +43,13 @@ def test_grants_and_denials_travel_and_the_far_files_of_settings_are_not_read(ma
     client.python("os.environ['GREETING']").has(repr("a: $b\n"))
 
 
+def test_a_refusal_names_the_file_and_line_of_its_rule(machine, far):
+    machine.file("hidden")
+    machine.file(CONFIG, "sandbox:\n  filesystem:\n    deny: [hidden]\n")
+    client = machine.serve(placements=far.placements)
+    client.python("open('hidden')").has("sandbox.filesystem.deny (", "config.yaml:3)")
+
+
 def test_the_secrets_and_recordings_of_the_gateway_stay_hidden(machine, far):
     key, wanted, plain = (machine.file(machine.home / name) for name in (".ssh/id", ".netrc", "a"))
     sandbox = {"hide_secrets": True, "filesystem": {"read_only": ["~/.netrc"]}}
