@@ -18,8 +18,9 @@ bool user_can_change(const fs::path& path) {
 }
 
 bool sandbox_can_replace(const Policy& policy, fs::path path) {
+  const fs::path& project = policy.working_directory;
   // An earlier session may have been allowed to write the project, even if this one is not.
-  const bool in_project = is_within(path, policy.working_directory) && !is_within(path, "/usr");
+  const bool in_project = !project.empty() && is_within(path, project) && !is_within(path, "/usr");
   for (; path.has_relative_path(); path = path.parent_path()) {
     const bool granted = policy.files.decide(path).access == Access::write;
     if ((granted || in_project) && user_can_change(path)) return true;

@@ -151,8 +151,7 @@ void FarLink::on_complaint(const std::string& line) {
 void FarLink::on_ended(const std::string& how) {
   std::string cause = fault_.empty() ? "its launcher " + how + last_words_.clause() : fault_;
   if (assigning_ == 0 && (how.ends_with(" 127") || cause.find("execve()") != std::string::npos)) {
-    cause += ". sandcell must be installed there, and placements." + launcher_.name() +
-             ".command must name it";
+    cause += ". " + launcher_.advice_on_command();
   }
   const auto lost = events_.lost;  // A copy, since it destroys the link.
   lost(cause);

@@ -67,18 +67,23 @@ Launcher::Launcher(const policy::Placement& placement, const Launch& launch,
     : name_(placement.name),
       launcher_(placement.launcher),
       serve_{placement.command, "serve", "--for-gateway=" SANDCELL_VERSION} {
-  launcher_.at(0) = find_launcher(placement, launch, policy);
-  for (const std::string& word : launcher_) check_word(placement, policy, word);
-  check_word(placement, policy, placement.command);
+  const policy::Policy guard = launcher_guard(launch, policy);
+  launcher_.at(0) = find_launcher(placement, launch, guard);
+  for (const std::string& word : launcher_) check_word(placement, guard, word);
+  check_word(placement, guard, placement.command);
   if (policy.enforced && launch.context.home && std::ranges::any_of(launcher_, is_named("ssh"))) {
     check_home(placement, policy, *launch.context.home);
   }
 
   const policy::Environment variables = launcher_environment(launch, policy);
+  const auto refused_in = [&](const policy::Environment& environment) {
+    const std::string path = policy::value_of(environment, "PATH");
+    return policy::find_trusted_program(guard, placement.command, path).refused;
+  };
   // A directory that is safe may hold a link to one that is not.
-  const auto command =
-      policy::find_trusted_program(policy, placement.command, policy::value_of(variables, "PATH"));
-  if (!command.refused.empty()) refuse_changeable(placement, command.refused);
+  if (const fs::path link = refused_in(variables); !link.empty())
+    refuse_changeable(placement, link);
+  passed_over_ = refused_in(launch.context.environment);
 
   for (const auto& [name, value] : variables) {
     environment_.emplace_back(name).append("=").append(value);
@@ -89,6 +94,14 @@ Launcher::Launcher(const policy::Placement& placement, const Launch& launch,
 }
 
 HostCommand Launcher::serve() const { return after(launcher_.size(), serve_); }
+
+std::string Launcher::advice_on_command() const {
+  const std::string advice =
+      "sandcell must be installed there, and placements." + name_ + ".command must name it";
+  return passed_over_.empty() ? advice
+                              : advice + ". " + policy::printable(passed_over_) +
+                                    " is not used, since sandboxed code could change it";
+}
 
 std::optional<HostCommand> Launcher::beside_srun(const std::vector<std::string>& words) const {
   const auto srun = std::ranges::find_if(launcher_, is_named("srun"));

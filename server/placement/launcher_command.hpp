@@ -27,6 +27,9 @@ class Launcher {
   // Starts the far side. The settings go to it on stdin, not as arguments.
   HostCommand serve() const;
 
+  // What to do if the far side's command was not found.
+  std::string advice_on_command() const;
+
   // Runs one of Slurm's commands where `srun` is run. Nothing if the launcher has no `srun`.
   std::optional<HostCommand> beside_srun(const std::vector<std::string>& words) const;
 
@@ -37,6 +40,7 @@ class Launcher {
   std::vector<std::string> launcher_;
   std::vector<std::string> serve_;
   std::vector<std::string> environment_;
+  std::string passed_over_;  // The command, where only the code's PATH has it.
 };
 
 }  // namespace sandcell::server

@@ -2,6 +2,7 @@
 
 #include <sstream>
 
+#include "policy/named_paths.hpp"
 #include "policy/trusted_program.hpp"
 #include "server/placement/slurm_job.hpp"
 
@@ -20,7 +21,13 @@ std::string trusted_directories(const policy::Policy& policy, const std::string&
 
 }  // namespace
 
+policy::Policy launcher_guard(const Launch& launch, policy::Policy policy) {
+  if (policy::holds_home(launch.context)) policy.working_directory.clear();
+  return policy;
+}
+
 policy::Environment launcher_environment(const Launch& launch, const policy::Policy& policy) {
+  const policy::Policy guard = launcher_guard(launch, policy);
   policy::Environment variables = launch.context.environment;
   variables.erase("SANDCELL_TOKEN");
   variables.erase(task_count_variable);
@@ -28,7 +35,7 @@ policy::Environment launcher_environment(const Launch& launch, const policy::Pol
     for (const auto& credential : sandbox->proxy.credentials) variables.erase(credential.env);
   }
   for (const char* name : search_paths) {
-    variables[name] = trusted_directories(policy, variables[name]);
+    variables[name] = trusted_directories(guard, variables[name]);
     if (variables[name].empty()) variables.erase(name);
   }
   variables["PWD"] = "/";

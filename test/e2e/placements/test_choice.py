@@ -99,3 +99,22 @@ def test_the_project_is_on_the_path_of_the_code_and_not_of_the_launcher(machine)
     machine.env["PATH"] = f"{machine.project}/bin:{machine.outside}:{machine.env['PATH']}"
     client = machine.serve(placements={"far": {"launcher": ["env"]}})
     client.python("import shutil; shutil.which('sandcell')").has("my project/bin/sandcell")
+
+
+def test_a_command_that_only_the_project_has_is_named_and_not_run(machine):
+    machine.file("bin/own-sandcell", "#!/bin/sh\nexit 9\n").chmod(0o755)
+    machine.env["PATH"] += f":{machine.project}/bin"
+    client = machine.serve(placements={"far": {"launcher": ["env"], "command": "own-sandcell"}})
+    client.python("1").fails().has("status 127", "my project/bin/own-sandcell is not used")
+
+
+def test_started_at_home_what_is_installed_there_is_run_unless_code_may_write_it(machine):
+    installed = machine.project / ".local/bin/own-sandcell"
+    installed.parent.mkdir(parents=True)
+    installed.symlink_to(machine.binary)
+    machine.env["HOME"] = str(machine.project)
+    machine.env["PATH"] += f":{installed.parent}"
+    placements = {"far": {"launcher": ["env"], "command": installed.name}}
+    machine.serve(placements=placements).python("6 * 7").ok().has("42")
+    client = machine.serve("--writable-root", installed.parent, placements=placements)
+    client.python("1").fails().has("sandboxed code could change it")
