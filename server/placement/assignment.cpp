@@ -5,6 +5,7 @@
 #include "policy/config/emit.hpp"
 #include "policy/config/read_settings.hpp"
 #include "policy/paths.hpp"
+#include "policy/resolver_policy.hpp"
 #include "policy/secrets.hpp"
 #include "proxy/credentials.hpp"
 #include "server/placement/launcher_environment.hpp"
@@ -119,6 +120,7 @@ Json make_assignment(const Launch& launch, const policy::Policy& policy,
           {"sandbox", sandbox.enabled || !launch.unavailable.empty()},
           {"directory", (own_workspace ? directory.parent_path() : directory).native()},
           {"home", launch.context.home.value_or("").native()},
+          {"cache", policy::cache_directory(launch.settings.cache, launch.context).native()},
           {"shared", launch.shared},
           {"token", launch.token},
           {"client", client.stated},

@@ -6,7 +6,9 @@
 #include <map>
 
 #include "os/loop/condition.hpp"
+#include "policy/paths.hpp"
 #include "policy/printable.hpp"
+#include "policy/resolver_policy.hpp"
 #include "runner/sandbox/storage.hpp"
 #include "runner/session/local_session.hpp"
 #include "server/availability.hpp"
@@ -33,6 +35,20 @@ bool tells_of_sigterm(const runner::Outcome& outcome) {
            const auto* notice = std::get_if<runner::Notice>(&part);
            return notice != nullptr && notice->text.find("by signal 15") != std::string::npos;
          });
+}
+
+// The two machines may share a file system, and yet keep their packages in different places.
+void guard_gateway_cache(const std::string& directory, const Launch& launch,
+                         runner::SessionSetup& setup) {
+  const std::filesystem::path cache = policy::resolve(directory).path;
+  std::error_code unreadable;
+  if (cache == policy::cache_directory(launch.settings.cache, launch.context) ||
+      !std::filesystem::exists(cache.parent_path(), unreadable)) {
+    return;
+  }
+  auto guarded = std::make_shared<policy::Policy>(*setup.policy);
+  runner::PackageCache(cache, launch.token).guard_from_code(*guarded);
+  setup.policy = std::move(guarded);
 }
 
 class FarToolbox final : public Toolbox {
@@ -80,6 +96,7 @@ class FarToolbox final : public Toolbox {
     PermissionLock lock;
     auto setup = std::make_shared<runner::SessionSetup>(*tenant_->setup_for(
         lock.admit(assignment.at("client"), tenant_->launch().context, tenant_->profile_name())));
+    guard_gateway_cache(assignment.at("cache"), tenant_->launch(), *setup);
     setup->cells_before = assignment.at("cells_before");
     session_ = runner::make_local_session(
         std::move(setup), launch->settings.recording.enabled ? forwarder_.sink() : nullptr);

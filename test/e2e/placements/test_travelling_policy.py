@@ -61,6 +61,14 @@ def test_the_secrets_and_recordings_of_the_gateway_stay_hidden(machine, far):
     assert not client.can_read(journal)
 
 
+def test_the_packages_of_the_gateway_stay_read_only_within_a_grant(machine, far):
+    cache = machine.home / "cache"
+    package, plain = machine.file(cache / "user/packages/module.py"), machine.file(cache / "plain")
+    client = machine.serve("--writable-root", cache, placements=far.placements, cache="~/cache")
+    assert client.can_write(plain)
+    assert not client.can_write(package)
+
+
 def test_credentials_reach_the_proxy_and_no_command_line_or_environment(machine, far):
     origin = machine.enter_context(Origin())
     machine.env["SERVICE"] = "fake-secret-one"
