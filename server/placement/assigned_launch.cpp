@@ -81,9 +81,12 @@ void hide_gateway_files(const Json& assignment, Launch& launch) {
     if (std::ranges::count(sandbox.config_files, path) == 0) sandbox.config_files.push_back(path);
   }
   const std::vector<fs::path> own = policy::credential_files(launch.context);
+  std::error_code unreadable;
+  const bool sees_home = fs::exists(assignment.at("home").get<std::string>(), unreadable);
   for (const std::string path : assignment.at("secret_files")) {
-    std::error_code unreadable;
-    if (std::ranges::count(own, fs::path(path)) == 0 && fs::exists(path, unreadable)) {
+    // One that is absent may yet appear there.
+    if (std::ranges::count(own, fs::path(path)) == 0 &&
+        (sees_home || fs::exists(path, unreadable))) {
       sandbox.deny.push_back({path, {"sandbox.hide_secrets", ""}});
     }
   }

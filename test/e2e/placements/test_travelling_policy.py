@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from support import TOKEN, codex, journals
+from support import TOKEN, codex, journals, until
 from support.launchers import Launcher
 from support.settings import CONFIG
 from support.tokens import ONE, listen_for_two
@@ -59,6 +59,8 @@ def test_the_secrets_and_recordings_of_the_gateway_stay_hidden(machine, far):
     assert not client.can_read(key)
     (journal,) = journals.journals(machine)
     assert not client.can_read(journal)
+    later = machine.file(machine.home / ".pgpass")
+    until(lambda: not client.can_read(later), "a new secret file to be hidden")
 
 
 def test_the_packages_of_the_gateway_stay_read_only_within_a_grant(machine, far):
