@@ -1,6 +1,7 @@
 """Fixtures for the tests that drive the built binary."""
 
 import os
+import signal
 from collections.abc import Callable, Iterator
 
 import pytest
@@ -8,6 +9,12 @@ import pytest
 pytest.register_assert_rewrite("support")
 
 from support import Client, Machine  # noqa: E402 (must follow the line above)
+
+# nohup and a shell's `&` ignore these, and so would every program that a test starts and then
+# signals. A handler is not inherited.
+for number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT):
+    if signal.getsignal(number) is signal.SIG_IGN:
+        signal.signal(number, lambda *_: None)
 
 
 @pytest.fixture

@@ -2,11 +2,12 @@
 
 import fcntl
 import os
+import signal
 import socket
 import struct
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 _SIOCSIFFLAGS = 0x8914
 _SIOCSIFADDR = 0x8916
@@ -30,6 +31,7 @@ class NetworkNamespace(ExitStack):
             holder = self.enter_context(subprocess.Popen(command, stdin=theirs))
         self.enter_context(self._channel)
         self.socket().close()  # Waits until the namespace exists.
+        self.callback(_kill_residents, holder.pid)
         # Put before a command to run it inside.
         self.enter = ["nsenter", f"--target={holder.pid}", "--net", *nsenter]
 
@@ -39,6 +41,16 @@ class NetworkNamespace(ExitStack):
         _, descriptors, _, _ = socket.recv_fds(self._channel, 1, 1)
         assert descriptors, "the network namespace could not be made"
         return socket.socket(fileno=descriptors[0])
+
+
+def _kill_residents(holder: int) -> None:
+    """Such as an srun that came in through ssh, and would wait for its cluster for ever."""
+    network = os.readlink(f"/proc/{holder}/ns/net")
+    assert network != os.readlink("/proc/self/ns/net")
+    for pid in filter(str.isdigit, os.listdir("/proc")):
+        with suppress(OSError):
+            if int(pid) != holder and os.readlink(f"/proc/{pid}/ns/net") == network:
+                os.kill(int(pid), signal.SIGKILL)
 
 
 def _hold() -> None:
